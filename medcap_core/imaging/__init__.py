@@ -1,0 +1,1 @@
+"""Bytes to frames to the picture that a person sees."""

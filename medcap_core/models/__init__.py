@@ -1,0 +1,1 @@
+"""Encoders, classifiers, the LSTM and the checkpoint format."""

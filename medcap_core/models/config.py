@@ -1,0 +1,124 @@
+"""A model is a named configuration of the same parts."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, PositiveFloat, PositiveInt
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Schedule(Settings):
+    """AdamW, with a short warm-up and cosine decay."""
+
+    epochs: PositiveInt
+    batch_size: PositiveInt = 64
+    learning_rate: PositiveFloat = 1e-3
+    weight_decay: NonNegativeFloat = 0.05
+
+
+class EncoderConfig(Settings):
+    hub_name: str
+    sha256: str
+    size: PositiveInt = 224
+    blocks: PositiveInt | None = None
+    """For a vision transformer, how many blocks stay frozen. The classifier takes over the rest."""
+
+
+class ClassifierConfig(Settings):
+    kind: Literal["small-vgg", "transformer"]
+    """The paper's network, trained on the images, or the encoder's last blocks, fine-tuned."""
+    size: PositiveInt = 64
+    """The side of the small VGG's input."""
+    dropout: float = Field(0.3, ge=0, lt=1)
+    kept_patches: float = Field(1.0, gt=0, le=1)
+    """The share of patches that the transformer sees at each training step."""
+    views: PositiveInt
+    """Versions of each training image: the original, then augmented ones. Epochs take them in turn."""
+    schedule: Schedule
+
+
+class TextConfig(Settings):
+    captions: Literal["plain", "literal", "visible"] = "plain"
+    """Plain English; the paper's literal reading, stems without stop words; or only what one picture can tell."""
+    max_words: PositiveInt = 50
+    min_count: PositiveInt = 1
+
+
+class DecoderConfig(Settings):
+    concepts: Literal["words", "probabilities", "none"]
+    """The paper's 10x9 array of name words, the classifier's whole output, or no concept input."""
+    width: PositiveInt = 128
+    """Of each input."""
+    hidden: PositiveInt = 256
+    tied: bool = False
+    """Whether the output layer shares the word embeddings."""
+    dropout: float = Field(0.3, ge=0, lt=1)
+    image_dropout: float = Field(0.5, ge=0, lt=1)
+    views: PositiveInt
+    pretraining: Schedule | None = None
+    """A first stage on true concepts, which also reads the corpus's captions that have no image."""
+    schedule: Schedule
+    reinforcement: Schedule | None = None
+    """A last, self-critical stage, rewarded by CIDEr-D."""
+
+
+class SearchConfig(Settings):
+    length_penalty: NonNegativeFloat = 0.0
+    min_words: PositiveInt = 1
+    no_repeats: bool = False
+    """Whether a caption is kept from repeating itself, and from ending on a word such as "the"."""
+    guided: bool = False
+    """Whether words for a modality, plane or region that the classifier rules out are banned."""
+
+
+class ModelConfig(Settings):
+    name: str
+    encoder: EncoderConfig
+    classifier: ClassifierConfig
+    text: TextConfig = TextConfig()
+    decoder: DecoderConfig
+    search: SearchConfig = SearchConfig()
+    seed: int = 0
+    precision: Literal["float32", "bfloat16"] = "float32"
+    """Of the arithmetic in training. bfloat16 is twice as fast on hardware that has it, and far slower elsewhere."""
+
+
+VGG16 = EncoderConfig(
+    hub_name="timm/vgg16.tv_in1k", sha256="57b026918159a6bf9faf8405c3a551903768e7138989d9c6224a14227203fad8"
+)
+DINOV2 = EncoderConfig(
+    hub_name="timm/vit_small_patch14_dinov2.lvd142m",
+    sha256="04d27f3400d059fc0cfd7d17dd1909a75bf3ea8fb3eeb48b97cb99e57ee20081",
+    blocks=9,
+)
+
+_PAPER = ModelConfig(
+    name="paper",
+    encoder=VGG16,
+    classifier=ClassifierConfig(kind="small-vgg", views=6, schedule=Schedule(epochs=18, learning_rate=2e-3)),
+    decoder=DecoderConfig(concepts="words", views=2, schedule=Schedule(epochs=20, batch_size=32, learning_rate=3e-3)),
+)
+_PAPER_NO_CONCEPTS = _PAPER.model_copy(
+    update={"name": "paper-no-concepts", "decoder": _PAPER.decoder.model_copy(update={"concepts": "none"})}
+)
+_DEFAULT = ModelConfig(
+    name="default",
+    encoder=DINOV2,
+    classifier=ClassifierConfig(
+        kind="transformer", kept_patches=0.4, views=3, schedule=Schedule(epochs=6, batch_size=32, learning_rate=2e-3)
+    ),
+    text=TextConfig(captions="visible", max_words=30, min_count=5),
+    decoder=DecoderConfig(
+        concepts="probabilities",
+        width=256,
+        hidden=384,
+        tied=True,
+        views=3,
+        pretraining=Schedule(epochs=6, learning_rate=3e-3),
+        schedule=Schedule(epochs=3, batch_size=32),
+    ),
+    search=SearchConfig(length_penalty=1.0, min_words=4, no_repeats=True, guided=True),
+)
+CONFIGS = {config.name: config for config in (_DEFAULT, _PAPER, _PAPER_NO_CONCEPTS)}

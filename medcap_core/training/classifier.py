@@ -1,0 +1,61 @@
+"""Training a multi-label classifier."""
+
+from collections.abc import Callable, Sequence
+
+import torch
+from torch import Tensor, nn
+
+from medcap_core.evaluation.concept_scores import concept_f1
+from medcap_core.models.classifiers import SmallVgg, TunedBlocks
+from medcap_core.models.encoders import pretrained
+from medcap_core.training.data import TrainingData
+from medcap_core.training.features import Rows
+from medcap_core.training.loop import Outcome, Stage
+
+
+def classifier_stage(classifier: SmallVgg | TunedBlocks, data: TrainingData) -> Stage:
+    config = data.config.classifier
+    views = [data.classifier_inputs(data.train, view) for view in range(config.views)]
+    valid = data.classifier_inputs(data.valid)
+    train_labels, valid_labels = data.labels(data.train), data.labels(data.valid)
+    start_at_base_rates(classifier.output, *train_labels)
+    tuned = _take_over_blocks(classifier, data) if isinstance(classifier, TunedBlocks) else []
+
+    def judge(inputs: Rows, labels: tuple[Tensor, Tensor], batch: Tensor) -> Outcome:
+        return concept_outcome(classifier(inputs[batch].to(data.run.device)), labels[0][batch], labels[1][batch])
+
+    return Stage(
+        name="classifier",
+        module=classifier,
+        schedule=config.schedule,
+        examples=len(data.train),
+        train=lambda batch, epochs_left: judge(views[epochs_left % len(views)], train_labels, batch),
+        valid_examples=len(valid),
+        validate=lambda batch: judge(valid, valid_labels, batch),
+        slow=tuned,
+    )
+
+
+def concept_outcome(logits: Tensor, present: Tensor, labelled: Tensor) -> Outcome:
+    logits = logits.float().cpu()
+    loss = nn.functional.binary_cross_entropy_with_logits(logits, present.float(), labelled.float(), reduction="sum")
+    return Outcome(loss, float(concept_f1((logits > 0).numpy(), present.numpy(), labelled.numpy()).sum()), len(logits))
+
+
+@torch.no_grad()
+def start_at_base_rates(output: nn.Linear, present: Tensor, labelled: Tensor) -> None:
+    output.bias.copy_(torch.logit((present.sum(0) + 1) / (labelled.sum(0) + 2)))
+
+
+@torch.no_grad()
+def predict(classifier: Callable[[Tensor], Tensor], inputs: Rows, data: TrainingData) -> Tensor:
+    with data.run.arithmetic():
+        logits = [classifier(inputs[batch].to(data.run.device)).float() for batch in torch.arange(len(inputs)).split(32)]
+    return torch.cat(logits).cpu()
+
+
+def _take_over_blocks(classifier: TunedBlocks, data: TrainingData) -> Sequence[nn.Parameter]:
+    network = pretrained(data.config.encoder, data.weights)
+    classifier.blocks.load_state_dict(nn.Sequential(*network.blocks[data.config.encoder.blocks :]).state_dict())
+    classifier.norm.load_state_dict(network.norm.state_dict())
+    return [*classifier.blocks.parameters(), *classifier.norm.parameters()]
