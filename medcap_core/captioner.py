@@ -51,7 +51,9 @@ class Captioner:
     unless `exact` is set.
     """
 
-    def __init__(self, model: str | Path = "default", *, exact: bool = False, on_download: OnProgress | None = None):
+    def __init__(
+        self, model: str | Path = "default", *, exact: bool = False, on_download: OnProgress | None = None
+    ) -> None:
         self.name = str(model)
         folder = checkpoint_folder(model)
         self.model = load_checkpoint(folder)
@@ -67,7 +69,9 @@ class Captioner:
     def look(self, picture: Image.Image) -> Evidence:
         features, classifier_input, logits = self._vision(picture)
         pooled = pool(features)
-        return Evidence(classifier_input, pooled[0], self.model.probabilities(logits)[0], self.model.guard(pooled).item())
+        return Evidence(
+            classifier_input, pooled[0], self.model.probabilities(logits)[0], self.model.guard(pooled).item()
+        )
 
     def describe(
         self,

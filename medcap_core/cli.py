@@ -38,7 +38,9 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"medcap {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    def command(name: str, run: str, summary: str, parent: "argparse._SubParsersAction[argparse.ArgumentParser]" = commands) -> argparse.ArgumentParser:
+    def command(
+        name: str, run: str, summary: str, parent: "argparse._SubParsersAction[argparse.ArgumentParser]" = commands
+    ) -> argparse.ArgumentParser:
         added = parent.add_parser(name, help=summary, description=summary)
         added.set_defaults(run=run)
         return added
@@ -60,11 +62,15 @@ def _parser() -> argparse.ArgumentParser:
 
     train = command("train", "train:run", "train a model; the same command resumes after an interruption")
     train.add_argument("corpus", type=Path, metavar="CORPUS")
-    train.add_argument("--model", default="default", metavar="M", help=f"the configuration to start from: {_MODEL_HELP}")
+    train.add_argument(
+        "--model", default="default", metavar="M", help=f"the configuration to start from: {_MODEL_HELP}"
+    )
     train.add_argument("--out", type=Path, required=True, metavar="DIR")
     train.add_argument("--settings", type=Path, metavar="TOML", help="a file of settings to change")
     train.add_argument("--set", action="append", default=[], dest="changes", metavar="KEY=VALUE", help="such as seed=1")
-    train.add_argument("--cache", type=Path, metavar="DIR", help="keep features and progress here, for other runs to reuse")
+    train.add_argument(
+        "--cache", type=Path, metavar="DIR", help="keep features and progress here, for other runs to reuse"
+    )
     train.add_argument("--overwrite", action="store_true", help="replace a finished checkpoint")
 
     evaluate = command("evaluate", "evaluate:run", "score a model on a split of a corpus")
@@ -75,7 +81,9 @@ def _parser() -> argparse.ArgumentParser:
     evaluate.add_argument("--submission", type=Path, metavar="DIR", help="write ImageCLEF submission files")
     evaluate.add_argument("--json", action="store_true", dest="as_json", help="print the scores as JSON")
 
-    corpus = commands.add_parser("corpus", help="get or convert a corpus").add_subparsers(required=True, metavar="COMMAND")
+    corpus = commands.add_parser("corpus", help="get or convert a corpus").add_subparsers(
+        required=True, metavar="COMMAND"
+    )
     download = command("download", "corpus:download", "rebuild the public corpus; run it again to resume", corpus)
     download.add_argument("folder", type=Path, metavar="DIR")
     download.add_argument("--split", choices=_SPLITS, help="fetch only this split's images")
@@ -83,7 +91,12 @@ def _parser() -> argparse.ArgumentParser:
     convert.add_argument("source", type=Path, metavar="FOLDER")
     convert.add_argument("--out", type=Path, required=True, metavar="DIR")
     convert.add_argument(
-        "--table", action="append", default=[], type=Path, dest="tables", metavar="FILE",
+        "--table",
+        action="append",
+        default=[],
+        type=Path,
+        dest="tables",
+        metavar="FILE",
         help="a further table of captions, concepts or CUI names, or MRCONSO.RRF",
     )
     convert.add_argument("--skip-bad", action="store_true", help="report bad rows and images, and import the rest")

@@ -52,7 +52,9 @@ def search(step: Step, state: State, widths: Collection[int], rules: Rules) -> d
         last_words = torch.tensor([words[-1] if words else START for words in rows], device=state[0].device)
         scores, state = step(last_words, state)
         best = _allowed(scores.cpu(), list(rows), rules, banned).topk(min(max(widths), scores.shape[1]))
-        options = [list(zip(*pair, strict=True)) for pair in zip(best.values.tolist(), best.indices.tolist(), strict=True)]
+        options = [
+            list(zip(*pair, strict=True)) for pair in zip(best.values.tolist(), best.indices.tolist(), strict=True)
+        ]
         for width, beam in beams.items():
             longer = _extend(beam, [options[rows[h.words]] for h in beam], width - len(finished[width]))
             finished[width] += [h for h in longer if h.words[-1] == END]
@@ -61,7 +63,8 @@ def search(step: Step, state: State, widths: Collection[int], rules: Rules) -> d
         state = tuple(part[list(parents.values())] for part in state)
         rows = {words: row for row, words in enumerate(parents)}
     return {
-        width: max(done, key=lambda h: h.total / len(h.words) ** rules.length_penalty) for width, done in finished.items()
+        width: max(done, key=lambda h: h.total / len(h.words) ** rules.length_penalty)
+        for width, done in finished.items()
     }
 
 
@@ -73,7 +76,10 @@ def _extend(beam: list[Hypothesis], options: list[list[tuple[float, int]]], plac
         if score > -torch.inf
     ]
     candidates.sort(key=lambda candidate: -candidate[0])
-    return [Hypothesis((*h.words, word), (*h.log_probabilities, score), total) for total, score, word, h in candidates[:places]]
+    return [
+        Hypothesis((*h.words, word), (*h.log_probabilities, score), total)
+        for total, score, word, h in candidates[:places]
+    ]
 
 
 def _allowed(scores: Tensor, prefixes: list[tuple[int, ...]], rules: Rules, banned: NDArray[np.intp]) -> Tensor:

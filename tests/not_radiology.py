@@ -1,4 +1,4 @@
-"""Drawn pictures that are not radiology, from which the domain guard learns what to turn away."""
+"""Drawn pictures that are not radiology: blanks, gradients, noise, test patterns, shapes, charts and text."""
 
 import random
 import string
@@ -37,7 +37,9 @@ def _box(rng: random.Random, side: float) -> tuple[float, float, float, float]:
 
 
 def _words(rng: random.Random, count: int) -> str:
-    return " ".join("".join(rng.choices(string.ascii_letters + string.digits, k=rng.randint(2, 8))) for _ in range(count))
+    return " ".join(
+        "".join(rng.choices(string.ascii_letters + string.digits, k=rng.randint(2, 8))) for _ in range(count)
+    )
 
 
 def _gradient(rng: random.Random) -> Image.Image:
@@ -48,7 +50,9 @@ def _gradient(rng: random.Random) -> Image.Image:
 
 def _noise(rng: random.Random) -> Image.Image:
     side = rng.choice((8, 32, 100, 224, 512))
-    values = np.random.default_rng(rng.randrange(2**32)).normal(rng.randrange(256), rng.uniform(2, 120), (side, side, 3))
+    values = np.random.default_rng(rng.randrange(2**32)).normal(
+        rng.randrange(256), rng.uniform(2, 120), (side, side, 3)
+    )
     return Image.fromarray(values.clip(0, 255).astype(np.uint8)).resize((_SIDE, _SIDE), rng.choice((0, 3)))
 
 

@@ -22,5 +22,7 @@ def download(*, folder: Path, split: str | None) -> None:
 
 def convert(*, source: Path, out: Path, tables: list[Path], skip_bad: bool) -> None:
     corpus = import_corpus(source, out, tables=tables, skip_bad=skip_bad)
-    splits = ", ".join(f"{count:,} {split}" for split, count in sorted(Counter(case.split for case in corpus.cases).items()))
+    splits = ", ".join(
+        f"{count:,} {split}" for split, count in sorted(Counter(case.split for case in corpus.cases).items())
+    )
     print(f"Imported {len(corpus.cases):,} cases ({splits}) with {len(corpus.concepts):,} concepts to {out}")

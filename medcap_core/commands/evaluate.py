@@ -10,7 +10,9 @@ from medcap_core.evaluation.tables import Scoreboard
 from medcap_core.export.scores import score_report, write_submission
 
 
-def run(*, corpus: Path, model: str, exact: bool, split: str, out: Path | None, submission: Path | None, as_json: bool) -> None:
+def run(
+    *, corpus: Path, model: str, exact: bool, split: str, out: Path | None, submission: Path | None, as_json: bool
+) -> None:
     cases = Corpus(corpus)
     evaluation = evaluate(Captioner(model, exact=exact), cases, split)
     if out:

@@ -12,7 +12,16 @@ from medcap_core.training.pipeline import train
 from medcap_core.training.settings import configure
 
 
-def run(*, corpus: Path, model: str, out: Path, settings: Path | None, changes: list[str], cache: Path | None, overwrite: bool) -> None:
+def run(
+    *,
+    corpus: Path,
+    model: str,
+    out: Path,
+    settings: Path | None,
+    changes: list[str],
+    cache: Path | None,
+    overwrite: bool,
+) -> None:
     if (out / RECORD_FILE).exists() and not overwrite:
         raise ModelError(f"{out} already holds a checkpoint. Choose another folder, or pass --overwrite.")
     config = configure(model, settings, changes)

@@ -40,7 +40,9 @@ class Corpus:
             self.concepts = ConceptTable.read(folder / "concepts.csv")
             self.cases = self._read("cases.csv")
         except (UnicodeDecodeError, KeyError, csv.Error):
-            raise CorpusError(f"The tables in {folder} are not as MedCap writes them. Use `medcap corpus import`.") from None
+            raise CorpusError(
+                f"The tables in {folder} are not as MedCap writes them. Use `medcap corpus import`."
+            ) from None
 
     def split(self, name: str) -> list[Case]:
         cases = [case for case in self.cases if case.split == name]

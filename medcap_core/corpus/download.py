@@ -42,7 +42,9 @@ def download_tables(folder: Path) -> None:
         try:
             text = fetch(origin).decode()
         except CorpusError as error:
-            raise CorpusError(f"The captions could not be downloaded. {error} Check the connection and try again.") from None
+            raise CorpusError(
+                f"The captions could not be downloaded. {error} Check the connection and try again."
+            ) from None
         captions |= {name: " ".join(caption.split()) for name, caption in _parse_captions(origin.url, text)}
     text_only = (
         Case(name, captions[name], *label_caption(captions[name], concepts), None, "", name.split("_")[0].lower(), name)
@@ -50,12 +52,16 @@ def download_tables(folder: Path) -> None:
     )
     write_concepts(folder / "concepts.csv", concepts)
     write_cases(folder / "text_only.csv", text_only)
-    write_cases(folder / "cases.csv", (parse_case(row | {"caption": captions.get(row["id"], "")}, folder) for row in rows))
+    write_cases(
+        folder / "cases.csv", (parse_case(row | {"caption": captions.get(row["id"], "")}, folder) for row in rows)
+    )
 
 
 def missing_images(folder: Path, split: str | None) -> dict[Path, Origin]:
     origins = image_origins()
-    wanted = {folder / row["image"]: origins[row["id"]] for row in read_rows("cases.csv") if split in (None, row["split"])}
+    wanted = {
+        folder / row["image"]: origins[row["id"]] for row in read_rows("cases.csv") if split in (None, row["split"])
+    }
     return {path: origin for path, origin in wanted.items() if not path.exists()}
 
 

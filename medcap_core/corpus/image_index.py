@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from medcap_core.errors import CorpusError
-from medcap_core.imaging.sources import Source, files_under, from_zip
-from medcap_core.imaging.sources import file_source
+from medcap_core.imaging.sources import Source, file_source, files_under, from_zip
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
 _OTHER_SUFFIXES = (*TABLE_SUFFIXES, ".rrf", ".md", ".json", ".pdf", ".xls", ".xml")
@@ -49,6 +48,8 @@ def _images(folder: Path) -> Iterator[tuple[str, Source]]:
                 members = from_zip(name, zipfile.ZipFile(file))
             except zipfile.BadZipFile:
                 raise CorpusError(f"{file} is damaged or cut short.") from None
-            yield from ((member.name, member) for member in members if not member.name.lower().endswith(_OTHER_SUFFIXES))
+            yield from (
+                (member.name, member) for member in members if not member.name.lower().endswith(_OTHER_SUFFIXES)
+            )
         elif file.suffix.lower() not in _OTHER_SUFFIXES:
             yield name, file_source(file)

@@ -67,7 +67,9 @@ def import_corpus(source: Path, out: Path, *, tables: Sequence[Path] = (), skip_
 
 
 def _tables(source: Path, given: Sequence[Path]) -> list[Path]:
-    files = [f for f in files_under(source) if f.suffix.lower() in (*TABLE_SUFFIXES, ".rrf") and not f.name.startswith("~$")]
+    files = [
+        f for f in files_under(source) if f.suffix.lower() in (*TABLE_SUFFIXES, ".rrf") and not f.name.startswith("~$")
+    ]
     # ROCOv2's "manual" tables repeat part of its concept tables.
     found = [f for f in files if _TABLE_NAMES.search(f.name) and "manual" not in f.name.lower()]
     if not (given or any(f.suffix.lower() != ".rrf" and "mapping" not in f.name.lower() for f in found)):
@@ -124,7 +126,9 @@ def _check(problems: Iterable[str], *, skip_bad: bool) -> None:
     for problem in problems:
         report(problem)
     if problems and not skip_bad:
-        raise CorpusError(f"Nothing was imported. Mend the {len(problems)} listed above, or pass --skip-bad to leave them out.")
+        raise CorpusError(
+            f"Nothing was imported. Mend the {len(problems)} listed above, or pass --skip-bad to leave them out."
+        )
 
 
 def _add_unlabelled_test_images(facts: dict[str, Facts], index: ImageIndex) -> None:
@@ -139,7 +143,9 @@ def _cuis(facts: Facts) -> list[str]:
     return [cui.upper() for cui in re.split(r"[;,|\s]+", facts.get("cuis", "")) if cui]
 
 
-def _convert(path: str, facts: Facts, *, index: ImageIndex, folder: Path, concepts: ConceptTable, has_cuis: bool) -> Case | str:
+def _convert(
+    path: str, facts: Facts, *, index: ImageIndex, folder: Path, concepts: ConceptTable, has_cuis: bool
+) -> Case | str:
     """The case, with its picture written, or why its image cannot be read."""
     name = index.case_id(path)
     image = folder / "images" / f"{quote(name, safe='')}.jpg"
@@ -151,10 +157,14 @@ def _convert(path: str, facts: Facts, *, index: ImageIndex, folder: Path, concep
     patient = str(scan.attributes.get("PatientID") or "") if isinstance(scan, DicomScan) else ""
     # The corpus needs to know which cases belong together, and not to whom.
     group = hashlib.sha256((facts.get("group") or patient or name).encode()).hexdigest()[:12]
-    case = Case(name, facts.get("caption", ""), frozenset(_cuis(facts)), frozenset(), image, facts.get("split", ""), "", group)
+    case = Case(
+        name, facts.get("caption", ""), frozenset(_cuis(facts)), frozenset(), image, facts.get("split", ""), "", group
+    )
     if "cuis" in facts and has_cuis:
         return case
     cuis, unlabelled = (
-        label_caption(case.caption, concepts) if case.caption and not has_cuis else (frozenset(), frozenset(concepts.groups))
+        label_caption(case.caption, concepts)
+        if case.caption and not has_cuis
+        else (frozenset(), frozenset(concepts.groups))
     )
     return replace(case, cuis=cuis, unlabelled=unlabelled)

@@ -28,7 +28,10 @@ def read_rows(name: str) -> list[dict[str, str]]:
 @cache
 def image_origins() -> dict[str, Origin]:
     """By case id."""
-    return {r["id"]: Origin(r["url"], r["sha256"], int(r["bytes"]), r["licence"], r["page"]) for r in read_rows("sources.csv")}
+    return {
+        r["id"]: Origin(r["url"], r["sha256"], int(r["bytes"]), r["licence"], r["page"])
+        for r in read_rows("sources.csv")
+    }
 
 
 def caption_origins() -> list[Origin]:

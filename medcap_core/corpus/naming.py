@@ -11,7 +11,9 @@ from medcap_core.text.concepts import Concept, ConceptTable
 UNGROUPED = "other"
 
 
-def name_concepts(cuis: Collection[str], mapping: Iterable[Row], mrconso: Path | None, known: ConceptTable) -> list[Concept]:
+def name_concepts(
+    cuis: Collection[str], mapping: Iterable[Row], mrconso: Path | None, known: ConceptTable
+) -> list[Concept]:
     """A mapping table wins over UMLS, and UMLS over MedCap's own table, which also lends its groups and patterns."""
     concepts = {cui: known[cui] if cui in known.position else Concept(cui, "", UNGROUPED) for cui in sorted(cuis)}
     for cui, name in (_preferred_names(mrconso, cuis) if mrconso else {}).items():

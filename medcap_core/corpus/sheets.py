@@ -80,10 +80,12 @@ def _text_lines(path: Path, is_image: Callable[[str], bool]) -> list[tuple[int, 
     lines: list[tuple[int, list[str]]] = []
     try:
         for cells in reader:
-            lines.append((len(lines) + 1, cells))  # noqa: PERF401
+            lines.append((len(lines) + 1, cells))
     except csv.Error:
         if delimiter != "\t":
-            raise CorpusError(f"{path.name}, row {len(lines) + 1}: a quotation mark is not closed, or stands alone.") from None
+            raise CorpusError(
+                f"{path.name}, row {len(lines) + 1}: a quotation mark is not closed, or stands alone."
+            ) from None
         # ImageCLEF's tab-separated tables do not quote, so their quotation marks are part of the text.
         return list(enumerate(csv.reader(StringIO(text, newline=""), delimiter="\t", quoting=csv.QUOTE_NONE), 1))
     return lines
@@ -112,7 +114,9 @@ def _header(cells: list[str], place: str) -> list[str] | None:
 def _named(place: str, cells: list[str], columns: list[str]) -> Row:
     extra = list(filter(None, cells[len(columns) :]))
     if extra and not (columns[-1] == "cuis" and all(map(CUI.fullmatch, extra))):
-        raise CorpusError(f"{place} has more cells than the header. Put text that holds the separator in quotation marks.")
+        raise CorpusError(
+            f"{place} has more cells than the header. Put text that holds the separator in quotation marks."
+        )
     values = [*cells, *[""] * len(columns)][: len(columns)]
     values[-1] = ";".join([values[-1], *extra])
     return Row(place, {column: value for column, value in zip(columns, values, strict=True) if column})
@@ -126,6 +130,10 @@ def _unnamed(rows: list[tuple[str, list[str]]], first_known: int) -> Iterator[Ro
         if holds_cuis and not is_mapping:
             yield Row(place, {"id": cells[0], "cuis": ";".join(cells[1:])})
         elif len(cells) > 2:
-            raise CorpusError(f"{place} has {len(cells)} cells and no header says what they are. Add one, such as 'id,caption'.")
+            raise CorpusError(
+                f"{place} has {len(cells)} cells and no header says what they are. Add one, such as 'id,caption'."
+            )
         else:
-            yield Row(place, dict(zip(("cuis", "name") if is_mapping else ("id", "caption"), [*cells, ""], strict=False)))
+            yield Row(
+                place, dict(zip(("cuis", "name") if is_mapping else ("id", "caption"), [*cells, ""], strict=False))
+            )

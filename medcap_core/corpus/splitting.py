@@ -24,7 +24,9 @@ def fill_splits(cases: Sequence[Case]) -> list[Case]:
     wanted = ["valid"] * ("valid" not in given) + ["test"] * (given == {""})
     fixed = {case.group: case.split for case in cases if case.split}
     cases = [replace(case, split=case.split or fixed.get(case.group, "train")) for case in cases]
-    groups = sorted({case.group for case in cases if case.split == "train"}, key=lambda g: hashlib.sha256(g.encode()).digest())
+    groups = sorted(
+        {case.group for case in cases if case.split == "train"}, key=lambda g: hashlib.sha256(g.encode()).digest()
+    )
     if not groups:
         return cases
     if len(groups) <= len(wanted):

@@ -9,7 +9,7 @@ import pandas as pd
 
 from medcap_core.evaluation.bootstrap import Estimate, Statistic
 from medcap_core.evaluation.metrics import LABELS, case_f1, likeliest
-from medcap_core.evaluation.results import RARE_BELOW, CaseResult, Evaluation, Reference
+from medcap_core.evaluation.results import FREQUENCY_BANDS, RARE_BELOW, CaseResult, Evaluation, Reference
 from medcap_core.evaluation.tables import Scoreboard
 from medcap_core.imaging.quality import FAULTS
 
@@ -55,7 +55,9 @@ def _long(_: CaseResult, reference: Reference) -> str:
 
 
 CATEGORIES = {
-    "rare": Category(f"where {RARE_SHARE:.0%} or more of the words were seen under {RARE_BELOW} times in training", _rare),
+    "rare": Category(
+        f"where {RARE_SHARE:.0%} or more of the words were seen under {RARE_BELOW} times in training", _rare
+    ),
     **{fault: _fault(fault) for fault in FAULTS},
     "marks": Category("whose reference rests on numbers or punctuation", _marks),
     "long": Category(f"whose reference has over {LONG_ABOVE} words", _long),
@@ -116,6 +118,12 @@ class CaseTable:
         modalities = [cui for cui, group in self.evaluation.groups.items() if group == "modality"]
         return pd.Series({names[cui]: counts.get(cui, 0) for cui in modalities}, dtype=int).sort_values(ascending=False)
 
+    def word_recall(self, decoding: str) -> pd.Series:
+        """The share of reference words that the caption has, by how often training saw them."""
+        pairs = [(c.scores[decoding].recalled, c.reference.band_totals) for c in self.evaluation.cases if c.reference]
+        recalled, totals = (pd.Series(sums, list(FREQUENCY_BANDS)) for sums in np.sum(pairs, axis=0))
+        return (recalled / totals).dropna()
+
     def statistic(self, values: pd.Series) -> Statistic:
         """The mean of a column, or of some of its rows."""
         return Statistic.mean(values.astype(float).reindex(range(len(self.evaluation.cases))).to_numpy())
@@ -127,9 +135,13 @@ class CaseTable:
         """One sentence on whether the members really score lower than the rest."""
         count, label = int(members.sum()), LABELS[str(scores.name)]
         if min(count, len(members) - count) < 5:
-            return f"There are {count} of {len(members)} cases {description}: too few to tell whether that lowers {label}."
+            return (
+                f"There are {count} of {len(members)} cases {description}: too few to tell whether that lowers {label}."
+            )
         gap = self.board.bootstrap.difference(self.statistic(scores[members]), self.statistic(scores[~members]))
-        verdict = "no clear effect" if not gap.excludes_zero else "really lower" if gap.value < 0 else "higher, not lower"
+        verdict = (
+            "no clear effect" if not gap.excludes_zero else "really lower" if gap.value < 0 else "higher, not lower"
+        )
         return (
             f"The {count} cases {description} score {scores[members].mean():.3f} on {label} and the other "
             f"{len(members) - count} score {scores[~members].mean():.3f}: {verdict} "
@@ -143,7 +155,9 @@ class CaseTable:
     def modality_effect(self, decoding: str, score: str) -> str:
         table, counts = self.by_decoding(decoding).dropna(subset="modality"), self.training_modalities
         scarce = table["modality"].isin(counts.index[counts < FEW_TRAINING_SHARE * counts.sum()])
-        return self.effect(table[score], scarce, f"of a modality with under {FEW_TRAINING_SHARE:.0%} of the training images")
+        return self.effect(
+            table[score], scarce, f"of a modality with under {FEW_TRAINING_SHARE:.0%} of the training images"
+        )
 
 
 def _true_modalities(case: CaseResult, evaluation: Evaluation) -> list[str]:

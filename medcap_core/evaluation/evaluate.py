@@ -7,7 +7,7 @@ from medcap_core.captioner import Captioner
 from medcap_core.corpus.cases import Case, Corpus
 from medcap_core.corpus.pictures import case_picture
 from medcap_core.evaluation import baselines
-from medcap_core.evaluation.caption_scores import by_band, score_caption
+from medcap_core.evaluation.caption_scores import score_caption
 from medcap_core.evaluation.cider import Cider
 from medcap_core.evaluation.references import describe_reference
 from medcap_core.evaluation.results import CaseResult, Decoding, Evaluation, Training
@@ -20,7 +20,7 @@ from medcap_core.text.marking import absent_from
 from medcap_core.text.stop_words import STOP_WORDS
 from medcap_core.text.tokens import scoring_words
 
-_COMMONEST_SHOWN = 30
+_COMMONEST_SHOWN = 20
 
 
 def evaluate(captioner: Captioner, corpus: Corpus, split: str = "test") -> Evaluation:
@@ -48,7 +48,9 @@ class _Judge:
         self._counts = Counter(word for caption in captions for word in scoring_words(caption))
         self._cider = Cider(scoring_words(case.caption) for case in cases if case.caption)
         self._blind = (
-            {"blind": baselines.fixed_caption(captions), "stems": baselines.commonest_words(captions)} if captions else {}
+            {"blind": baselines.fixed_caption(captions), "stems": baselines.commonest_words(captions)}
+            if captions
+            else {}
         )
         # The index of neighbours is of use only with the corpus that the model was trained on.
         self._has_neighbours = all(name in self._captioned for name in captioner.model.record.captioned_cases)
@@ -61,7 +63,6 @@ class _Judge:
             concept_counts=Counter(cui for case in self._train for cui in sorted(case.cuis)),
             concepts_per_image=Counter(sorted(len(case.cuis) for case in captioned)),
             commonest_words=dict(list(content_words)[:_COMMONEST_SHOWN]),
-            words_by_band=by_band(self._counts, self._counts),
             blind_cuis=baselines.fixed_concepts(captioned, self.concepts) if captioned else [],
         )
 
@@ -90,7 +91,9 @@ class _Judge:
             decodings={name: self._decoding(caption, case) for name, caption in result.captions.items()},
             neighbour_cuis=neighbour_cuis,
             reference=describe_reference(case.caption, self._counts) if case.caption else None,
-            scores={name: score_caption(text, case.caption, self._cider, self._counts) for name, text in scored.items()},
+            scores={
+                name: score_caption(text, case.caption, self._cider, self._counts) for name, text in scored.items()
+            },
         )
 
     def _decoding(self, caption: Caption, case: Case) -> Decoding:
@@ -98,5 +101,7 @@ class _Judge:
             text=caption.text,
             log_probability=caption.log_probability,
             wrong=absent_from(caption.text.split(), case.caption) if case.caption else [],
-            modalities=sorted(cui for cui in self.concepts.mentions(caption.text) if self.concepts[cui].group == "modality"),
+            modalities=sorted(
+                cui for cui in self.concepts.mentions(caption.text) if self.concepts[cui].group == "modality"
+            ),
         )

@@ -68,7 +68,11 @@ def concept_statistics(evaluation: Evaluation) -> dict[str, Statistic]:
         **{f"{facet}_accuracy": partial(facet_right, facet) for facet in FACETS},
         specific_recall_at_10=specific_recall,
         turned_away=lambda case: not case.in_domain,
-    ) | {"calibration_error": Statistic(calibration_bins(evaluation).reshape(len(evaluation.cases), -1), _calibration_error)}
+    ) | {
+        "calibration_error": Statistic(
+            calibration_bins(evaluation).reshape(len(evaluation.cases), -1), _calibration_error
+        )
+    }
 
 
 def baseline_concept_f1(evaluation: Evaluation) -> dict[str, Statistic]:
@@ -102,7 +106,9 @@ def caption_statistics(evaluation: Evaluation, system: str) -> dict[str, Statist
     scores = [case.scores.get(system) for case in evaluation.cases]
     counts = np.array(
         [
-            [*score.ngram_hits, *score.ngram_totals, case.reference.length] if score and case.reference else [0] * (2 * _ORDERS + 1)
+            [*score.ngram_hits, *score.ngram_totals, case.reference.length]
+            if score and case.reference
+            else [0] * (2 * _ORDERS + 1)
             for case, score in zip(evaluation.cases, scores, strict=True)
         ],
         dtype=float,
@@ -125,7 +131,11 @@ def calibration_bins(evaluation: Evaluation) -> Numbers:
     for row, case in enumerate(evaluation.cases):
         for cui in judged(case.top, case, evaluation):
             probability = case.top[cui]
-            bins[row, min(CALIBRATION_BINS - 1, int(probability * CALIBRATION_BINS))] += probability, cui in case.cuis, 1
+            bins[row, min(CALIBRATION_BINS - 1, int(probability * CALIBRATION_BINS))] += (
+                probability,
+                cui in case.cuis,
+                1,
+            )
     return bins
 
 

@@ -17,7 +17,7 @@ BASELINES = {
     "stems": "No image: the 50 commonest words",
     "neighbour": "Nearest training image",
 }
-FREQUENCY_BANDS = {"Unseen": 0, "1 to 4": 1, "5 to 19": 5, "20 to 99": 20, "100 to 499": 100, "500 and up": 500}
+FREQUENCY_BANDS = {"0": 0, "1+": 1, "5+": 5, "20+": 20, "100+": 100, "500+": 500}
 """Bands of a word's count in the training captions, each with its least."""
 RARE_BELOW = 5
 
@@ -84,7 +84,6 @@ class Training(BaseModel):
     concept_counts: dict[str, int]
     concepts_per_image: dict[int, int]
     commonest_words: dict[str, int]
-    words_by_band: list[int]
     blind_cuis: list[str]
     """The fixed set of concepts that scores best on the training split."""
 

@@ -13,6 +13,7 @@ from pydicom.valuerep import validate_value
 from medcap_core import __version__
 from medcap_core.export.records import Outcome
 from medcap_core.imaging.dicom import DicomScan
+from medcap_core.imaging.dicom_reading import damage_as_error
 from medcap_core.result import NOTICE, ConceptScore, Result
 
 _PATIENT_AND_STUDY = (
@@ -25,17 +26,23 @@ _MEANING_LENGTH = 64
 _PERCENT = Code("%", "UCUM", "percent")
 
 
+@damage_as_error()
 def structured_report(scan: DicomScan, outcome: Outcome, result: Result) -> bytes:
     source = _source(scan.attributes)
-    frames = [outcome.frame] if scan.header.frames > 1 else None
+    sop_class = str(scan.attributes.get("SOPClassUID") or SecondaryCaptureImageStorage)
+    # A plain secondary capture may not have frames, though some do.
+    frames = [outcome.frame] if scan.header.frames > 1 and sop_class != SecondaryCaptureImageStorage else None
     algorithm = hd.sr.AlgorithmIdentification(name="MedCap", version=__version__, parameters=[f"model={result.model}"])
     group = hd.sr.MeasurementsAndQualitativeEvaluations(
         tracking_identifier=hd.sr.TrackingIdentifier(uid=generate_uid(), identifier="MedCap result"),
         algorithm_id=algorithm,
         measurements=[_probability(score) for score in result.concepts if result.in_domain],
-        source_images=[hd.sr.SourceImageForMeasurementGroup(source.SOPClassUID, source.SOPInstanceUID, frames)],
+        source_images=[hd.sr.SourceImageForMeasurementGroup(sop_class, source.SOPInstanceUID, frames)],
     )
-    notes = [(codes.DCM.Impression, outcome.caption), *((codes.DCM.Comment, text) for text in _comments(outcome, result))]
+    notes = [
+        (codes.DCM.Impression, outcome.caption),
+        *((codes.DCM.Comment, text) for text in _comments(outcome, result)),
+    ]
     group[0].ContentSequence.extend(
         hd.sr.TextContentItem(name, " ".join(text.split()), hd.sr.RelationshipTypeValues.CONTAINS)
         for name, text in notes
@@ -43,7 +50,9 @@ def structured_report(scan: DicomScan, outcome: Outcome, result: Result) -> byte
     )
     device = hd.sr.DeviceObserverIdentifyingAttributes(uid=_DEVICE_UID, name="MedCap")
     content = hd.sr.MeasurementReport(
-        observation_context=hd.sr.ObservationContext(observer_device_context=hd.sr.ObserverContext(codes.DCM.Device, device)),
+        observation_context=hd.sr.ObservationContext(
+            observer_device_context=hd.sr.ObserverContext(codes.DCM.Device, device)
+        ),
         procedure_reported=codes.SCT.ImagingProcedure,
         imaging_measurements=[group],
     )
@@ -59,6 +68,8 @@ def structured_report(scan: DicomScan, outcome: Outcome, result: Result) -> byte
         series_description="MedCap: unverified research result",
         specific_character_set="ISO_IR 192",
     )
+    evidence = report.CurrentRequestedProcedureEvidenceSequence[0].ReferencedSeriesSequence[0].ReferencedSOPSequence[0]
+    evidence.ReferencedSOPClassUID = sop_class
     file = BytesIO()
     report.save_as(file, enforce_file_format=True)
     return file.getvalue()
@@ -66,6 +77,8 @@ def structured_report(scan: DicomScan, outcome: Outcome, result: Result) -> byte
 
 def _comments(outcome: Outcome, result: Result) -> list[str]:
     comments = [f"{NOTICE} Each percentage is a model's probability, not a finding.", *result.warnings]
+    if outcome.frame > 1:
+        comments.append(f"This describes frame {outcome.frame}.")
     if outcome.edited_caption:
         comments.append("The user edited the caption.")
     if result.corrections:
@@ -96,7 +109,9 @@ def _source(image: Dataset) -> Dataset:
         source.IssuerOfPatientID = issuer
     for keyword in _UIDS:
         setattr(source, keyword, str(image.get(keyword) or generate_uid()))
-    source.SOPClassUID = str(image.get("SOPClassUID") or SecondaryCaptureImageStorage)
+    source.SOPClassUID = (
+        SecondaryCaptureImageStorage  # A stand-in, since highdicom refuses retired and private classes.
+    )
     return source
 
 

@@ -22,11 +22,13 @@ def describe(file: str, result: Result) -> str:
         width = max(len(score.name) for score in result.concepts)
         lines += ["", f"  {'Concept':{width}}  CUI       Group      Probability  Present"]
         lines += [
-            f"  {s.name:{width}}  {s.cui:8}  {s.group:9}  {s.probability:11.1%}  {'yes' if s.present else 'no'}"
+            f"  {s.name:{width}}  {s.cui:8}  {s.group:9}  {s.probability:11.1%}  {'yes' if s.present else '-'}"
             for s in result.concepts
         ]
         lines.append("")
-        lines += [f"  {DECODING_LABELS[name]}  {c.log_probability:6.1f}  {_marked(c)}" for name, c in result.captions.items()]
+        lines += [
+            f"  {DECODING_LABELS[name]}  {c.log_probability:6.1f}  {_marked(c)}" for name, c in result.captions.items()
+        ]
     return "\n".join([*lines, ""])
 
 

@@ -2,6 +2,8 @@
 
 from PIL import Image, ImageDraw, ImageEnhance, ImageFilter, ImageOps
 
+from medcap_core.imaging.picture import fitted
+
 _SIDE = 640
 _OVERLAY = "SE 4 IM 23/60  W 400 L 40  FOV 350  120 kV  THK 5.0  ZOOM 1.2  "
 
@@ -9,7 +11,7 @@ _OVERLAY = "SE 4 IM 23/60  W 400 L 40  FOV 350  120 kV  THK 5.0  ZOOM 1.2  "
 def degrade(picture: Image.Image, fault: str, strength: float) -> Image.Image:
     if not strength:
         return picture
-    return _FAULTS[fault](ImageOps.contain(picture, (_SIDE, _SIDE)).convert("RGB"), strength)
+    return _FAULTS[fault](fitted(picture, _SIDE).convert("RGB"), strength)
 
 
 def _panels(picture: Image.Image, strength: float) -> Image.Image:
@@ -22,7 +24,9 @@ def _panels(picture: Image.Image, strength: float) -> Image.Image:
 
 
 def _borders(picture: Image.Image, strength: float) -> Image.Image:
-    return ImageOps.expand(picture, (0, 0, round(1.5 * strength * picture.width), round(1.5 * strength * picture.height)), "white")
+    return ImageOps.expand(
+        picture, (0, 0, round(1.5 * strength * picture.width), round(1.5 * strength * picture.height)), "white"
+    )
 
 
 def _text(picture: Image.Image, strength: float) -> Image.Image:

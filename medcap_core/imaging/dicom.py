@@ -33,7 +33,11 @@ class DicomScan(Scan):
         except ImageError:  # The header was whole, and pydicom returns nothing when the file ends within the pixels.
             raise ImageError(CUT_SHORT) from None
         dataset.NumberOfFrames = self.header.frames
-        for keyword, usual in (("SamplesPerPixel", 1), ("PlanarConfiguration", 0), ("BitsStored", dataset.BitsAllocated)):
+        for keyword, usual in (
+            ("SamplesPerPixel", 1),
+            ("PlanarConfiguration", 0),
+            ("BitsStored", dataset.BitsAllocated),
+        ):
             if dataset.get(keyword) is None:
                 setattr(dataset, keyword, usual)
         check_pixel_data(dataset)

@@ -95,7 +95,7 @@ def _windows(voi: Dataset) -> Iterator[Window]:
 def _luts(dataset: Dataset, holder: Dataset, keyword: str, *, signed: bool) -> Iterator[Lut]:
     for number, item in enumerate(holder.get(keyword) or [], 1):
         if item.get("LUTDescriptor") and item.get("LUTData"):
-            yield replace(_lut(dataset, item.LUTDescriptor, item.LUTData, signed=signed), label=f"Stored LUT {number}")
+            yield replace(_lut(dataset, item.LUTDescriptor, item.LUTData, signed=signed), name=f"Stored LUT {number}")
 
 
 def _lut(dataset: Dataset, descriptor: list[int], data: Any, *, signed: bool) -> Lut:

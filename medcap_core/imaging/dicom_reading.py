@@ -13,9 +13,10 @@ from pydicom.filereader import read_dataset
 from medcap_core.errors import ImageError
 from medcap_core.imaging.limits import check_file_size, check_frame_size
 
-# pydicom quotes attribute values in its warnings and its log, which must not hold patient data.
-warnings.filterwarnings("ignore", module="pydicom")
-logging.getLogger("pydicom").propagate = False
+# These libraries quote attribute values, names included, in their warnings and logs.
+for _library in ("pydicom", "highdicom"):
+    warnings.filterwarnings("ignore", module=_library)
+    logging.getLogger(_library).setLevel(logging.CRITICAL)
 
 _PREAMBLE = 128
 _FIRST_GROUPS = (b"\x02\x00", b"\x08\x00", b"\x00\x08")

@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 TIMEOUT_SECONDS = 120
 _MEMORY_BYTES = 4 * 2**30
-_DAMAGED = "The pixel data in this file is damaged and cannot be decoded."
+_DAMAGED = "This file's pixel data is damaged or cut short, and cannot be decoded."
 
 _idle: queue.LifoQueue[subprocess.Popen[bytes]] = queue.LifoQueue()
 _slots = threading.Semaphore(min(4, os.cpu_count() or 1))

@@ -49,6 +49,12 @@ def square(picture: Image.Image, size: int) -> Image.Image:
     return picture.resize((size, size), Image.Resampling.BICUBIC, reducing_gap=3).convert("RGB")
 
 
+def fitted(picture: Image.Image, side: int) -> Image.Image:
+    """Enlarged or reduced so that its longer side is `side`."""
+    width, height = (max(1, round(length * side / max(picture.size))) for length in picture.size)
+    return picture.resize((width, height), Image.Resampling.LANCZOS, reducing_gap=3)
+
+
 def parse_window(text: str) -> str | Window:
     """A window as people type it: "lung", "Soft tissue", "stored" or "40,400"."""
     name = "-".join(text.lower().replace("_", " ").split())

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image
 from scipy import ndimage
 
+from medcap_core.imaging.picture import fitted
 from medcap_core.imaging.windows import Array
 
 _SIDE = 320
@@ -44,7 +45,7 @@ class Quality:
 
 
 def measure_quality(picture: Image.Image) -> Quality:
-    grey = np.asarray(ImageOps.contain(picture.convert("L"), (_SIDE, _SIDE), Image.Resampling.LANCZOS), dtype=np.float32)
+    grey = np.asarray(fitted(picture.convert("L"), _SIDE), dtype=np.float32)
     content = _without_margin(grey)
     low, high = np.percentile(content, (1, 99))
     return Quality(

@@ -12,7 +12,15 @@ from medcap_core.imaging.limits import ZIP_BYTES, ZIP_FILES, check_file_size
 from medcap_core.imaging.opening import read_file
 
 _ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
-_LITTER = {"dicomdir", "thumbs.db", "desktop.ini", "autorun.inf", "__macosx", "$recycle.bin", "system volume information"}
+_LITTER = {
+    "dicomdir",
+    "thumbs.db",
+    "desktop.ini",
+    "autorun.inf",
+    "__macosx",
+    "$recycle.bin",
+    "system volume information",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +37,9 @@ def is_litter(name: str) -> bool:
 
 
 def files_under(folder: Path) -> list[Path]:
-    return [file for file in sorted(folder.rglob("*")) if not (file.is_dir() or is_litter(str(file.relative_to(folder))))]
+    return [
+        file for file in sorted(folder.rglob("*")) if not (file.is_dir() or is_litter(str(file.relative_to(folder))))
+    ]
 
 
 def file_source(path: Path) -> Source:

@@ -54,7 +54,11 @@ class Lut:
     """The value that maps to the first entry."""
     entries: Array = field(compare=False)
     bits: int
-    label: str = "Stored LUT"
+    name: str = "Stored LUT"
+
+    @property
+    def label(self) -> str:
+        return self.name
 
     @property
     def bounds(self) -> tuple[float, float]:

@@ -20,7 +20,10 @@ FORMAT_VERSION = 1
 def save_checkpoint(model: Model, folder: Path) -> None:
     """Weights are stored in half precision, and tied ones once. model.json comes last and makes it a checkpoint."""
     tensors = {name: value for name, value in model.state_dict().items() if name not in _aliases(model)}
-    halved = {name: (t.half() if t.is_floating_point() and t.ndim > 1 else t).cpu().contiguous() for name, t in tensors.items()}
+    halved = {
+        name: (t.half() if t.is_floating_point() and t.ndim > 1 else t).cpu().contiguous()
+        for name, t in tensors.items()
+    }
     weights = safetensors.torch.save(halved)
     record = model.record.model_copy(update={"weights_sha256": hashlib.sha256(weights).hexdigest()})
     with replacing(folder / RECORD_FILE) as record_file, replacing(folder / WEIGHTS_FILE) as weights_file:

@@ -1,19 +1,18 @@
 """Multi-label classifiers (MLC): from an image to one logit for each concept."""
 
+import math
 from itertools import pairwise
 
 import torch
-from timm.models.vision_transformer import Block
 from torch import Tensor, nn
 
 from medcap_core.models.config import ClassifierConfig
 from medcap_core.models.pixels import normalise
-
-_HEAD_WIDTH = 64
+from medcap_core.models.transformer import Block, layer_norm
 
 
 class SmallVgg(nn.Module):
-    """The paper's classifier (section 3.2.3): stacks of 3x3 convolutions, each halving the image, and two dense layers."""
+    """The paper's classifier (section 3.2.3): five pooled stacks of 3x3 convolutions, and two dense layers."""
 
     _STAGES = ((3, 32), (32, 64), (64, 96, 96), (96, 128, 128), (128, 192, 192))
 
@@ -26,13 +25,25 @@ class SmallVgg(nn.Module):
             layers.append(nn.MaxPool2d(2))
         flat = self._STAGES[-1][-1] * (config.size >> len(self._STAGES)) ** 2
         self.body = nn.Sequential(
-            *layers, nn.Flatten(), nn.Dropout(config.dropout), nn.Linear(flat, 384), nn.ReLU(), nn.Dropout(config.dropout)
+            *layers,
+            nn.Flatten(),
+            nn.Dropout(config.dropout),
+            nn.Linear(flat, 384),
+            nn.ReLU(),
+            nn.Dropout(config.dropout),
         )
         self.output = nn.Linear(384, concepts)
 
     def forward(self, pixels: Tensor) -> Tensor:
         """Bytes as [image, channel, row, column] to logits as [image, concept]."""
         return self.output(self.body(normalise(pixels)))
+
+    def attribution(self, pixels: Tensor, concept: int) -> Tensor:
+        """Gradient times activation on the third stage's grid, for one image, as [row, column]."""
+        cut = [i for i, layer in enumerate(self.body) if isinstance(layer, nn.MaxPool2d)][2] + 1
+        grid = self.body[:cut](normalise(pixels)).requires_grad_()
+        (gradient,) = torch.autograd.grad(self.output(self.body[cut:](grid))[0, concept], grid)
+        return (gradient * grid).sum(1)[0]
 
 
 class TunedBlocks(nn.Module):
@@ -41,13 +52,8 @@ class TunedBlocks(nn.Module):
     def __init__(self, config: ClassifierConfig, concepts: int, *, channels: int, depth: int) -> None:
         super().__init__()
         self.kept_patches = config.kept_patches
-        self.blocks = nn.Sequential(
-            *(
-                Block(channels, channels // _HEAD_WIDTH, qkv_bias=True, init_values=1e-5, norm_layer=_layer_norm)  # type: ignore[arg-type]
-                for _ in range(depth)
-            )
-        )
-        self.norm = _layer_norm(channels)
+        self.blocks = nn.Sequential(*(Block(channels) for _ in range(depth)))
+        self.norm = layer_norm(channels)
         self.dropout = nn.Dropout(config.dropout)
         self.output = nn.Linear(2 * channels, concepts)
         self.local = nn.Linear(channels, 2 * concepts, bias=False)
@@ -70,12 +76,16 @@ class TunedBlocks(nn.Module):
         attention, evidence = self.local(embedded[:, 1:]).chunk(2, dim=2)
         return self.output(self.dropout(pool(embedded))) + (attention.softmax(1) * evidence).sum(1)
 
+    def attribution(self, tokens: Tensor, concept: int) -> Tensor:
+        """Gradient times each patch's departure from the mean patch, for one image, smoothed, as [row, column]."""
+        tokens = tokens.clone().requires_grad_()
+        (gradient,) = torch.autograd.grad(self(tokens)[0, concept], tokens)
+        patches = tokens[0, 1:]
+        effect = (gradient[0, 1:] * (patches - patches.mean(0))).sum(1).view(1, math.isqrt(len(patches)), -1)
+        return nn.functional.avg_pool2d(effect, 3, stride=1, padding=1)[0]
+
 
 def pool(features: Tensor) -> Tensor:
     """[image, token, channel] to one vector an image: the only token, or the class token and the patches' mean."""
     features = features.float()
     return features[:, 0] if features.shape[1] == 1 else torch.cat([features[:, 0], features[:, 1:].mean(1)], dim=1)
-
-
-def _layer_norm(channels: int, **options: object) -> nn.LayerNorm:
-    return nn.LayerNorm(channels, eps=1e-6)

@@ -1,8 +1,8 @@
 """A model is a named configuration of the same parts."""
 
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, PositiveFloat, PositiveInt
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, PositiveFloat, PositiveInt, model_validator
 
 
 class Settings(BaseModel):
@@ -18,6 +18,13 @@ class Schedule(Settings):
     weight_decay: NonNegativeFloat = 0.05
 
 
+class Reinforcement(Schedule):
+    reward_weight: PositiveFloat = 50
+    """Against next-word loss."""
+    invention_cost: NonNegativeFloat = 0.03
+    """Taken from the reward for each finding that the reference lacks."""
+
+
 class EncoderConfig(Settings):
     hub_name: str
     sha256: str
@@ -29,10 +36,10 @@ class EncoderConfig(Settings):
 class ClassifierConfig(Settings):
     kind: Literal["small-vgg", "transformer"]
     """The paper's network, trained on the images, or the encoder's last blocks, fine-tuned."""
-    size: PositiveInt = 64
+    size: int = Field(default=64, ge=32)
     """The side of the small VGG's input."""
-    dropout: float = Field(0.3, ge=0, lt=1)
-    kept_patches: float = Field(1.0, gt=0, le=1)
+    dropout: float = Field(default=0.3, ge=0, lt=1)
+    kept_patches: float = Field(default=1.0, gt=0, le=1)
     """The share of patches that the transformer sees at each training step."""
     views: PositiveInt
     """Versions of each training image: the original, then augmented ones. Epochs take them in turn."""
@@ -54,14 +61,14 @@ class DecoderConfig(Settings):
     hidden: PositiveInt = 256
     tied: bool = False
     """Whether the output layer shares the word embeddings."""
-    dropout: float = Field(0.3, ge=0, lt=1)
-    image_dropout: float = Field(0.5, ge=0, lt=1)
+    dropout: float = Field(default=0.3, ge=0, lt=1)
+    image_dropout: float = Field(default=0.5, ge=0, lt=1)
     views: PositiveInt
     pretraining: Schedule | None = None
     """A first stage on true concepts, which also reads the corpus's captions that have no image."""
     schedule: Schedule
-    reinforcement: Schedule | None = None
-    """A last, self-critical stage, rewarded by CIDEr-D."""
+    reinforcement: Reinforcement | None = None
+    """A last, self-critical stage, rewarded by CIDEr-D and ROUGE-1."""
 
 
 class SearchConfig(Settings):
@@ -70,7 +77,9 @@ class SearchConfig(Settings):
     no_repeats: bool = False
     """Whether a caption is kept from repeating itself, and from ending on a word such as "the"."""
     guided: bool = False
-    """Whether words for a modality, plane or region that the classifier rules out are banned."""
+    """Whether words for concepts that the classifier rules out are banned."""
+    least_probability: float = Field(default=0.05, ge=0, le=1)
+    """Below this a concept is ruled out, except that a modality, plane or region must lead or be present."""
 
 
 class ModelConfig(Settings):
@@ -83,6 +92,12 @@ class ModelConfig(Settings):
     seed: int = 0
     precision: Literal["float32", "bfloat16"] = "float32"
     """Of the arithmetic in training. bfloat16 is twice as fast on hardware that has it, and far slower elsewhere."""
+
+    @model_validator(mode="after")
+    def _parts_fit(self) -> Self:
+        if self.classifier.kind == "transformer" and self.encoder.blocks is None:
+            raise ValueError("a transformer classifier needs a DINOv2 encoder and encoder.blocks")
+        return self
 
 
 VGG16 = EncoderConfig(
@@ -107,7 +122,7 @@ _DEFAULT = ModelConfig(
     name="default",
     encoder=DINOV2,
     classifier=ClassifierConfig(
-        kind="transformer", kept_patches=0.4, views=3, schedule=Schedule(epochs=6, batch_size=32, learning_rate=2e-3)
+        kind="transformer", kept_patches=0.4, views=3, schedule=Schedule(epochs=5, batch_size=32)
     ),
     text=TextConfig(captions="visible", max_words=30, min_count=5),
     decoder=DecoderConfig(
@@ -118,6 +133,7 @@ _DEFAULT = ModelConfig(
         views=3,
         pretraining=Schedule(epochs=6, learning_rate=3e-3),
         schedule=Schedule(epochs=3, batch_size=32),
+        reinforcement=Reinforcement(epochs=3, batch_size=32, learning_rate=1e-3),
     ),
     search=SearchConfig(length_penalty=1.0, min_words=4, no_repeats=True, guided=True),
 )

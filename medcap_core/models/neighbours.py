@@ -22,7 +22,9 @@ class Neighbours(nn.Module):
     def forward(self, projected: Tensor, count: int) -> list[tuple[str, float]]:
         """Ids with their similarity, nearest first."""
         best = (self.keys @ self._key(projected)).topk(min(count, len(self.ids)))
-        return [(self.ids[i], similarity) for similarity, i in zip(best.values.tolist(), best.indices.tolist(), strict=True)]
+        return [
+            (self.ids[i], similarity) for similarity, i in zip(best.values.tolist(), best.indices.tolist(), strict=True)
+        ]
 
     def _key(self, projected: Tensor) -> Tensor:
         return nn.functional.normalize(projected[..., -self.keys.shape[1] :], dim=-1)

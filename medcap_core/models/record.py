@@ -46,7 +46,7 @@ class Record(BaseModel):
     vocabulary: list[str]
     concepts: list[Concept]
     terms: dict[str, list[str]]
-    """For guided search: words and word pairs that name a modality, plane or region, with their CUIs."""
+    """For guided search: words and word pairs that name concepts, with their CUIs."""
     calibration: Calibration
     history: dict[str, list[Epoch]]
     """By stage."""

@@ -16,9 +16,10 @@ _SIDES = ("left", "right")
 class Steering:
     def __init__(self, record: Record, vocabulary: Vocabulary, concepts: ConceptTable) -> None:
         self._record, self._concepts = record, concepts
-        self._function_words = frozenset(vocabulary.number[w] for w in STOP_WORDS if w in vocabulary.number)
-        self._repeatable = self._function_words | (set(vocabulary.encode(_SIDES)) - {UNKNOWN})
-        self._terms = [(vocabulary.encode(term.split()), set(cuis)) for term, cuis in record.terms.items()]
+        self._function_words = set(vocabulary.encode([*STOP_WORDS, *_SIDES])) - {UNKNOWN}
+        self._terms = [
+            (vocabulary.encode(term.split()), _by_group(cuis, concepts)) for term, cuis in record.terms.items()
+        ]
 
     def rules(self, probabilities: Tensor) -> Rules:
         """For one image, from its [concept] probabilities."""
@@ -27,8 +28,8 @@ class Steering:
         banned_after: defaultdict[int, list[int]] = defaultdict(list)
         if search.guided:
             possible = self._possible(probabilities.tolist())
-            for words, cuis in self._terms:
-                if not cuis & possible:
+            for words, needs in self._terms:
+                if any(map(possible.isdisjoint, needs)):
                     (banned if len(words) == 1 else banned_after[words[0]]).append(words[-1])
         if search.no_repeats:
             for word in self._function_words:
@@ -39,13 +40,21 @@ class Steering:
             length_penalty=search.length_penalty,
             banned=banned,
             banned_after=banned_after,
-            repeatable=self._repeatable if search.no_repeats else None,
+            repeatable=self._function_words if search.no_repeats else None,
         )
 
-    def _possible(self, probabilities: list[float]) -> set[str]:
-        """In each facet, the likeliest concept and any other that is present."""
-        thresholds = self._record.calibration.thresholds
-        kept = [i for i, threshold in enumerate(thresholds) if probabilities[i] >= threshold]
+    def _possible(self, probabilities: list[float]) -> set[int]:
+        least, thresholds = self._record.config.search.least_probability, self._record.calibration.thresholds
+        rows = enumerate(zip(self._concepts, probabilities, thresholds, strict=True))
+        possible = {i for i, (concept, p, threshold) in rows if p >= (threshold if concept.group in FACETS else least)}
         for facet in FACETS:
-            kept += sorted(self._concepts.positions(facet), key=probabilities.__getitem__)[-1:]
-        return {self._concepts.concepts[i].cui for i in kept}
+            possible.update(sorted(self._concepts.positions(facet), key=probabilities.__getitem__)[-1:])
+        return possible
+
+
+def _by_group(cuis: list[str], concepts: ConceptTable) -> list[set[int]]:
+    """A term needs one concept of each group that it names: "hip" needs Hip, and Pelvis or Lower limb."""
+    groups: defaultdict[str, set[int]] = defaultdict(set)
+    for cui in cuis:
+        groups[concepts[cui].group].add(concepts.position[cui])
+    return list(groups.values())

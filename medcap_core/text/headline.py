@@ -8,29 +8,28 @@ from collections.abc import Collection, Sequence
 
 from medcap_core.result import ConceptScore
 from medcap_core.text.concepts import FINDINGS, ConceptTable
+from medcap_core.text.modalities import ANGIOGRAPHY, CT, MAMMOGRAPHY, MRI, NUCLEAR, ULTRASOUND, XRAY
 
 SURE = {"modality": 0.6, "plane": 0.5, "region": 0.5, "technique": 0.5}
 """The probability from which a concept is stated."""
 NOTHING_SURE = "The model cannot tell what this image shows."
 
-_CT, _MRI, _XRAY, _ULTRASOUND = "C0040405", "C0024485", "C1306645", "C0041618"
-_ANGIOGRAPHY, _MAMMOGRAPHY, _NUCLEAR = "C0002978", "C0024671", "C0034606"
 _CONTRAST = "C0449900"
 _STUDIES = {
-    _CT: "CT",
-    _MRI: "MRI",
-    _XRAY: "radiograph",
-    _ULTRASOUND: "ultrasound",
-    _ANGIOGRAPHY: "angiogram",
-    _MAMMOGRAPHY: "mammogram",
-    _NUCLEAR: "nuclear medicine image",
+    CT: "CT",
+    MRI: "MRI",
+    XRAY: "radiograph",
+    ULTRASOUND: "ultrasound",
+    ANGIOGRAPHY: "angiogram",
+    MAMMOGRAPHY: "mammogram",
+    NUCLEAR: "nuclear medicine image",
 }
 _SPECIAL_STUDIES = {
-    (_ULTRASOUND, "C0013516"): "echocardiogram",
-    (_ULTRASOUND, "C0162481"): "Doppler ultrasound",
-    (_XRAY, "C0034579"): "panoramic radiograph",
-    (_MRI, "C0243032"): "MRA",
-    (_NUCLEAR, "C0032743"): "PET",
+    (ULTRASOUND, "C0013516"): "echocardiogram",
+    (ULTRASOUND, "C0162481"): "Doppler ultrasound",
+    (XRAY, "C0034579"): "panoramic radiograph",
+    (MRI, "C0243032"): "MRA",
+    (NUCLEAR, "C0032743"): "PET",
 }
 _NAME_THEIR_SITE = ("echocardiogram", "panoramic radiograph", "mammogram")
 _SECTIONS = {"C0205131": "axial", "C0205123": "coronal", "C0205129": "sagittal"}
@@ -81,7 +80,9 @@ def headline(
     return f"{sentence[0].upper()}{sentence[1:]}."
 
 
-def _study(modality: str | None, techniques: list[ConceptScore], planes: list[ConceptScore], table: ConceptTable) -> str:
+def _study(
+    modality: str | None, techniques: list[ConceptScore], planes: list[ConceptScore], table: ConceptTable
+) -> str:
     if modality is None:
         return "image"
     special = (_SPECIAL_STUDIES.get((modality, technique.cui)) for technique in techniques)

@@ -1,15 +1,16 @@
-"""DICOM's Modality (0008,0060) as concepts."""
+"""The modalities' CUIs, and which of them each value of DICOM's Modality (0008,0060) stands for."""
 
-_XRAY, _ANGIOGRAPHY, _MAMMOGRAPHY = "C1306645", "C0002978", "C0024671"
+CT, MRI, XRAY, ULTRASOUND = "C0040405", "C0024485", "C1306645", "C0041618"
+ANGIOGRAPHY, MAMMOGRAPHY, NUCLEAR = "C0002978", "C0024671", "C0034606"
 
 HEADER_MODALITIES: dict[str, tuple[str, ...]] = {
-    "CT": ("C0040405",),
-    "MR": ("C0024485",),
-    **dict.fromkeys(("CR", "DX", "RG", "PX", "IO"), (_XRAY, _MAMMOGRAPHY)),
-    "RF": (_XRAY, _ANGIOGRAPHY),
-    "XA": (_ANGIOGRAPHY, _XRAY),
-    "MG": (_MAMMOGRAPHY,),
-    **dict.fromkeys(("US", "IVUS"), ("C0041618",)),
-    **dict.fromkeys(("NM", "PT"), ("C0034606",)),
+    "CT": (CT,),
+    "MR": (MRI,),
+    **dict.fromkeys(("CR", "DX", "RG", "PX", "IO"), (XRAY, MAMMOGRAPHY)),
+    "RF": (XRAY, ANGIOGRAPHY),
+    "XA": (ANGIOGRAPHY, XRAY),
+    "MG": (MAMMOGRAPHY,),
+    **dict.fromkeys(("US", "IVUS"), (ULTRASOUND,)),
+    **dict.fromkeys(("NM", "PT"), (NUCLEAR,)),
 }
 """The concepts that agree with each value, the usual one first."""

@@ -7,8 +7,8 @@ from medcap_core.text.concepts import FINDINGS, ConceptTable
 from medcap_core.text.stop_words import STOP_WORDS
 
 _FINDING_SUPPORT = 0.5
-_FRAMING = """image images imaging scan scans view views section slice study examination film sequence projection patient
-patient's level region area show shows showed showing shown demonstrate demonstrates demonstrated demonstrating reveal
+_FRAMING = """image images imaging scan scans view views section slice study examination film sequence projection
+patient level region area show shows showed showing shown demonstrate demonstrates demonstrated demonstrating reveal
 reveals revealed revealing depicts depicting seen noted obtained also within"""
 _NEUTRAL = (STOP_WORDS - {"no", "not", "nor", "after", "before"}) | frozenset(_FRAMING.split())
 

@@ -16,7 +16,9 @@ class Vocabulary:
         self.number = {word: i for i, word in enumerate(self.words)}
 
     @classmethod
-    def build(cls, sentences: Iterable[Sequence[str]], *, required: Iterable[str] = (), min_count: int = 1) -> "Vocabulary":
+    def build(
+        cls, sentences: Iterable[Sequence[str]], *, required: Iterable[str] = (), min_count: int = 1
+    ) -> "Vocabulary":
         """From sentences of words as written. `required` words enter however rare they are."""
         forms: defaultdict[str, Counter[str]] = defaultdict(Counter)
         for sentence in sentences:

@@ -8,7 +8,7 @@ from medcap_core.evaluation.concept_scores import concept_f1
 from medcap_core.models.record import Calibration
 from medcap_core.text.concepts import ConceptTable
 
-_THRESHOLDS = np.arange(15, 61, 5) / 100
+_THRESHOLDS = np.arange(25, 51, 5) / 100
 _USUAL_THRESHOLD = 0.35
 
 

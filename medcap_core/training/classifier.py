@@ -50,7 +50,9 @@ def start_at_base_rates(output: nn.Linear, present: Tensor, labelled: Tensor) ->
 @torch.no_grad()
 def predict(classifier: Callable[[Tensor], Tensor], inputs: Rows, data: TrainingData) -> Tensor:
     with data.run.arithmetic():
-        logits = [classifier(inputs[batch].to(data.run.device)).float() for batch in torch.arange(len(inputs)).split(32)]
+        logits = [
+            classifier(inputs[batch].to(data.run.device)).float() for batch in torch.arange(len(inputs)).split(32)
+        ]
     return torch.cat(logits).cpu()
 
 

@@ -59,12 +59,17 @@ def true_concepts(decoder: Decoder, present: Tensor, frequency: Tensor) -> Tenso
     return torch.tensor([ten_concepts(order[row[order]].tolist()) for row in present])
 
 
+def next_word_logits(decoder: Decoder, context: Tensor, words: Tensor) -> tuple[Tensor, Tensor]:
+    """For padded [caption, position]: the logits at every prefix, and the word that really follows each."""
+    words = words.to(context.device)
+    given, wanted = words[:, :-1].masked_fill(words[:, :-1] == END, PAD), words[:, 1:]
+    return decoder(context, given).float(), wanted[wanted != PAD]
+
+
 def next_word_stage(name: str, decoder: Decoder, schedule: Schedule, train: Examples, valid: Examples) -> Stage:
     def judge(examples: Examples, batch: Tensor, view: int) -> Outcome:
         words = nn.utils.rnn.pad_sequence([examples.words[i] for i in batch.tolist()], True, PAD)
-        words = words.to(decoder.image_mean.device)
-        given, wanted = words[:, :-1].masked_fill(words[:, :-1] == END, PAD), words[:, 1:]
-        logits, wanted = decoder(examples.context(decoder, batch, view), given).float(), wanted[wanted != PAD]
+        logits, wanted = next_word_logits(decoder, examples.context(decoder, batch, view), words)
         loss = nn.functional.cross_entropy(logits, wanted, reduction="sum")
         return Outcome(loss, (logits.argmax(1) == wanted).sum().item(), len(wanted))
 

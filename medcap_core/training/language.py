@@ -1,11 +1,10 @@
 """What a corpus's captions teach before any network is trained: the words, and the concepts that they name."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from medcap_core.models.config import TextConfig
-from medcap_core.text.concepts import FACETS, ConceptTable
+from medcap_core.text.concepts import ConceptTable
 from medcap_core.text.semantic import name_stems
 from medcap_core.text.tokens import significant_stems, split_words, tokenize
 from medcap_core.text.visible import tells_the_unseen, visible_sentence
@@ -28,17 +27,16 @@ def build_vocabulary(sentences: Iterable[Sequence[str]], concepts: ConceptTable,
     return Vocabulary.build(sentences, required=stems, min_count=config.min_count)
 
 
-def facet_terms(sentences: Iterable[Sequence[str]], concepts: ConceptTable, vocabulary: Vocabulary) -> dict[str, list[str]]:
-    """The words and word pairs that name a modality, plane or region, with their CUIs: "liver", "frontal lobe"."""
-    facets = ConceptTable(concept for concept in concepts if concept.group in FACETS)
-    terms: defaultdict[str, set[str]] = defaultdict(set)
+def concept_terms(
+    sentences: Iterable[Sequence[str]], concepts: ConceptTable, vocabulary: Vocabulary
+) -> dict[str, list[str]]:
+    """The words and word pairs that name concepts, with their CUIs: "liver", "pleural effusion"."""
     known = vocabulary.words[len(SPECIALS) :]
-    for word, cuis in zip(known, facets.mentions_by_word([f"{word} ;" for word in known]), strict=True):
-        if cuis:
-            terms[word] = cuis
+    named = zip(known, concepts.mentions_by_word([f"{word} ;" for word in known]), strict=True)
+    terms = {word: cuis for word, cuis in named if cuis}
     seen = {pair for sentence in sentences for pair in pairwise(word.lower() for word in sentence)}
-    pairs = sorted(f"{a} {b}" for a, b in seen if all(w in vocabulary.number and w not in terms for w in (a, b)))
-    for pair, cuis in zip(pairs, facets.mentions_by_word([f"{pair} ;" for pair in pairs]), strict=True):
-        if cuis:
-            terms[pair] = cuis
+    pairs = sorted(f"{a} {b}" for a, b in seen if all(w in vocabulary.number for w in (a, b)))
+    for pair, cuis in zip(pairs, concepts.mentions_by_word([f"{pair} ;" for pair in pairs]), strict=True):
+        if added := cuis.difference(*(terms.get(word, ()) for word in pair.split())):
+            terms[pair] = added
     return {term: sorted(cuis) for term, cuis in terms.items()}

@@ -38,7 +38,9 @@ def _train_stand_in(data: TrainingData, inputs: Tensor, train: Tensor, held: Ten
     dropout = data.config.classifier.dropout
     output = nn.Linear(512, present.shape[1])
     start_at_base_rates(output, present[train], labelled[train])
-    network = nn.Sequential(nn.Dropout(dropout), nn.Linear(inputs.shape[2], 512), nn.GELU(), nn.Dropout(dropout), output)
+    network = nn.Sequential(
+        nn.Dropout(dropout), nn.Linear(inputs.shape[2], 512), nn.GELU(), nn.Dropout(dropout), output
+    )
     device = data.run.device
     stage = Stage(
         name=f"stand-in {fold + 1}",

@@ -19,7 +19,7 @@ from medcap_core.training.calibration import calibrate
 from medcap_core.training.classifier import classifier_stage, predict
 from medcap_core.training.data import TrainingData
 from medcap_core.training.decoder import make_examples, next_word_stage, true_concepts
-from medcap_core.training.language import build_vocabulary, caption_words, facet_terms
+from medcap_core.training.language import build_vocabulary, caption_words, concept_terms
 from medcap_core.training.loop import Stage, fit
 from medcap_core.training.out_of_fold import out_of_fold_probabilities
 from medcap_core.training.reinforcement import self_critical_stage
@@ -62,7 +62,7 @@ def untrained_model(data: TrainingData) -> Model:
             shape=shape,
             vocabulary=list(vocabulary.spellings[len(SPECIALS) :]),
             concepts=list(concepts),
-            terms=facet_terms(sentences, concepts, vocabulary) if config.search.guided else {},
+            terms=concept_terms(sentences, concepts, vocabulary) if config.search.guided else {},
             calibration=Calibration(scales=[], shifts=[], thresholds=[]),
             history={},
             captioned_cases=[case.id for case in data.encoded if case.caption],

@@ -1,52 +1,40 @@
 """Self-critical training: the LSTM samples captions, and moves towards those that score above its others."""
 
-from collections import Counter
+from dataclasses import replace
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
-from medcap_core.evaluation.cider import Cider
-from medcap_core.models.config import Schedule
+from medcap_core.models.config import Reinforcement
 from medcap_core.models.model import Model
-from medcap_core.text.tokens import scoring_words
 from medcap_core.text.vocabulary import END, PAD, START, UNKNOWN
-from medcap_core.training.decoder import Examples, next_word_stage
+from medcap_core.training.decoder import Examples, next_word_logits, next_word_stage
 from medcap_core.training.loop import Outcome, Stage
-from dataclasses import replace
+from medcap_core.training.reward import Reward
 
 _SAMPLES = 5
 _TEMPERATURE = 0.7
-_LIKELIHOOD_WEIGHT = 0.02
-_ROUGE = 1.0
 
 
-def self_critical_stage(model: Model, schedule: Schedule, train: Examples, valid: Examples) -> Stage:
+def self_critical_stage(model: Model, settings: Reinforcement, train: Examples, valid: Examples) -> Stage:
     """Next-word training goes on beside it, which keeps the captions grammatical and gives the recorded figures."""
-    likelihood = next_word_stage("self-critical", model.decoder, schedule, train, valid)
-    references = [scoring_words(reference) for reference in train.references]
-    cider = Cider(references)
-    pieces = [scoring_words(word) if number > UNKNOWN else [] for number, word in enumerate(model.vocabulary.words)]
-
-    def rewards(samples: Tensor, reference: list[str]) -> list[float]:
-        captions = [[piece for word in sample for piece in pieces[word]] for sample in samples.tolist()]
-        r=Counter(reference)
-        return [s+_ROUGE*2*(Counter(c)&r).total()/(len(c)+len(reference)) for s,c in zip(cider.scores(captions, reference),captions)]
+    likelihood = next_word_stage("self-critical", model.decoder, settings, train, valid)
+    reward = Reward(model, train.references, settings.invention_cost)
 
     def step(batch: Tensor, epochs_left: int) -> Outcome:
-        model.decoder.eval()
-        context = train.context(model.decoder, batch, epochs_left).repeat_interleave(_SAMPLES, dim=0)
-        words = _sample(model, context)
-        groups = zip(words.split(_SAMPLES), batch.tolist(), strict=True)
-        reward = torch.tensor([rewards(samples, references[i]) for samples, i in groups], device=words.device)
-        advantage = (reward - reward.mean(1, keepdim=True)).flatten()
-        given, wanted = words[:, :-1].masked_fill(words[:, :-1] == END, PAD), words[:, 1:]
-        surprise = torch.nn.functional.cross_entropy(
-            model.decoder(context, given).float() / _TEMPERATURE, wanted[wanted != PAD], reduction="none"
-        )
-        policy = (surprise * advantage[torch.where(wanted != PAD)[0]]).sum() / _SAMPLES
-        model.decoder.train()
         outcome = likelihood.train(batch, epochs_left)
-        return outcome._replace(loss=outcome.loss + (policy - policy.detach()) / _LIKELIHOOD_WEIGHT)
+        context = train.context(model.decoder, batch, epochs_left).repeat_interleave(_SAMPLES, dim=0)
+        # cuDNN goes back through an LSTM only in training mode, so dropout alone is turned off.
+        model.decoder.dropout.eval()
+        words = _sample(model, context)
+        logits, wanted = next_word_logits(model.decoder, context, words)
+        model.decoder.dropout.train()
+        groups = zip(words.split(_SAMPLES), batch.tolist(), strict=True)
+        rewards = torch.tensor([reward(samples.tolist(), example) for samples, example in groups], device=words.device)
+        advantage = (rewards - rewards.mean(1, keepdim=True)).flatten()
+        surprise = nn.functional.cross_entropy(logits / _TEMPERATURE, wanted, reduction="none")
+        policy = (surprise * advantage[torch.where(words[:, 1:] != PAD)[0]]).sum() / _SAMPLES
+        return outcome._replace(loss=outcome.loss + settings.reward_weight * (policy - policy.detach()))
 
     return replace(likelihood, train=step)
 
@@ -61,6 +49,7 @@ def _sample(model: Model, context: Tensor) -> Tensor:
     for position in range(1, words.shape[1]):
         scores, state = step(words[rows, position - 1], state)
         scores[:, [PAD, START, UNKNOWN]] = -torch.inf
+        # Several times as fast as torch.multinomial.
         cumulative = (scores / _TEMPERATURE).softmax(1).cumsum(1)
         draws = (1 - torch.rand_like(cumulative[:, :1])) * cumulative[:, -1:]
         words[rows, position] = chosen = torch.searchsorted(cumulative, draws).squeeze(1)

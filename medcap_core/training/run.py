@@ -56,7 +56,9 @@ def start_run(config: ModelConfig, cache: Path) -> Iterator[Run]:
     cache.mkdir(parents=True, exist_ok=True)
     try:
         rank = distributed.get_rank() if processes > 1 else 0
-        yield Run(cache=cache, seed=config.seed, precision=config.precision, device=device, rank=rank, processes=processes)
+        yield Run(
+            cache=cache, seed=config.seed, precision=config.precision, device=device, rank=rank, processes=processes
+        )
     finally:
         if processes > 1:
             distributed.destroy_process_group()

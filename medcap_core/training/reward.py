@@ -1,0 +1,40 @@
+"""What self-critical training rewards: overlap with the reference, less a charge for each invented finding."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from medcap_core.evaluation.cider import Cider
+from medcap_core.models.model import Model
+from medcap_core.text.concepts import FINDINGS
+from medcap_core.text.tokens import scoring_words
+from medcap_core.text.vocabulary import SPECIALS
+
+_VAGUE_FINDINGS = "lesion abnormality opacity opacification defect collection thickening enlargement density focus"
+"""Charged like a named finding. Otherwise the LSTM learns to see "a lesion" in every image."""
+
+
+class Reward:
+    def __init__(self, model: Model, references: Sequence[str], invention_cost: float) -> None:
+        self._cost = invention_cost
+        self._references = [scoring_words(reference) for reference in references]
+        self._cider = Cider(self._references)
+        self._pieces = [[] if word in SPECIALS else scoring_words(word) for word in model.vocabulary.words]
+        self._claims = [_claims(model, word) for word in model.vocabulary.words]
+        self._true = [set().union(*(_claims(model, word) for word in words)) for words in self._references]
+
+    def __call__(self, samples: Sequence[Sequence[int]], example: int) -> list[float]:
+        """CIDEr-D plus ROUGE-1, for captions as word numbers."""
+        reference = self._references[example]
+        captions = [[piece for word in sample for piece in self._pieces[word]] for sample in samples]
+        rewards = []
+        for sample, caption, cider in zip(samples, captions, self._cider.scores(captions, reference), strict=True):
+            rouge = 2 * (Counter(caption) & Counter(reference)).total() / max(1, len(caption) + len(reference))
+            invented = set().union(*(self._claims[word] for word in sample)) - self._true[example]
+            rewards.append(cider + rouge - self._cost * len(invented))
+        return rewards
+
+
+def _claims(model: Model, word: str) -> set[str]:
+    named = {cui for cui in model.record.terms.get(word, ()) if model.concepts[cui].group in FINDINGS}
+    singular = word[:-3] + "y" if word.endswith("ies") else word.removesuffix("s")
+    return named | {singular, word}.intersection(_VAGUE_FINDINGS.split())
