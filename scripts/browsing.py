@@ -14,6 +14,7 @@ from pathlib import Path
 from playwright.sync_api import Browser, FilePayload, Page, expect, sync_playwright
 
 APP = (sys.executable, "-m", "medcap_core", "app", "--port")
+SETTLE_SECONDS = 0.6
 expect.set_options(timeout=120_000)
 
 
@@ -65,7 +66,7 @@ def chromium() -> Iterator[Browser]:
 def settle(page: Page) -> None:
     """Until the page has stopped changing."""
     for _ in range(2):
-        page.wait_for_timeout(300)
+        page.wait_for_timeout(500 * SETTLE_SECONDS)
         page.wait_for_selector("[data-testid=stApp][data-test-script-state=notRunning]")
 
 

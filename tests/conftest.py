@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import pytest
 
@@ -7,6 +8,7 @@ from medcap_core.cli import main
 from medcap_core.corpus.cases import Corpus
 from medcap_core.models.config import VGG16
 from medcap_core.models.weights import local_weights
+from scripts.browsing import chromium
 from tests.making import SHARED, TINY, make_corpus
 
 
@@ -33,6 +35,14 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip("needs the third-party corpus and DICOM files in ../shared")
     return SHARED
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not (shutil.which("chromium") or os.environ.get("MEDCAP_CHROMIUM")):
+        pytest.skip("needs chromium on the PATH, or MEDCAP_CHROMIUM")
+    with chromium() as launched:
+        yield launched
 
 
 @pytest.fixture(scope="session")

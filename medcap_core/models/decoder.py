@@ -64,9 +64,10 @@ class Decoder(nn.Module):
 
     def begin(self, context: Tensor) -> tuple[Step, State]:
         """The same LSTM a word at a time, with the context's share of the gates computed once."""
-        word_weights, context_weights = self.lstm.weight_ih_l0.split([self.config.width, context.shape[1]], dim=1)
-        constant = nn.functional.linear(context, context_weights, self.lstm.bias_ih_l0 + self.lstm.bias_hh_l0)
-        weights = torch.cat([word_weights, self.lstm.weight_hh_l0], dim=1).T
+        input_weights, hidden_weights, input_bias, hidden_bias = self.lstm.parameters()
+        word_weights, context_weights = input_weights.split([self.config.width, context.shape[1]], dim=1)
+        constant = nn.functional.linear(context, context_weights, input_bias + hidden_bias)
+        weights = torch.cat([word_weights, hidden_weights], dim=1).T
 
         def step(words: Tensor, state: State) -> tuple[Tensor, State]:
             hidden, cell, constant = state

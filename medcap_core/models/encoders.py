@@ -11,6 +11,8 @@ from torch import Tensor, nn
 from medcap_core.models.config import EncoderConfig
 from medcap_core.models.pixels import normalise
 
+_VGG_SIZE = 224
+
 
 def pretrained(config: EncoderConfig, weights: Path) -> Any:
     """The whole timm network, without its ImageNet classes."""
@@ -22,7 +24,7 @@ def pretrained(config: EncoderConfig, weights: Path) -> Any:
         num_classes=0,
         **options,
     )
-    return network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    return network.to(memory_format=torch.channels_last)
 
 
 class Encoder(nn.Module):
@@ -35,7 +37,7 @@ class Encoder(nn.Module):
         if self.gives_tokens:
             self.network.blocks = self.network.blocks[: config.blocks]
             self.network.norm = nn.Identity()
-        elif isinstance(getattr(self.network, "pre_logits", None), ConvMlp):
+        elif isinstance(getattr(self.network, "pre_logits", None), ConvMlp) and config.size == _VGG_SIZE:
             self.network.pre_logits = _as_dense_layers(self.network.pre_logits)
         self.requires_grad_(False).eval()
 
@@ -46,11 +48,11 @@ class Encoder(nn.Module):
         return self.network(normalise(pixels)).unsqueeze(1)
 
 
-def _as_dense_layers(mlp: ConvMlp) -> nn.Sequential:
+def _as_dense_layers(mlp: Any) -> nn.Sequential:
     """timm writes VGG's fc6 and fc7 as convolutions, which for one image take as long as all the real ones."""
     layers: list[nn.Module] = [nn.Flatten()]
     for convolution in (mlp.fc1, mlp.fc2):
         dense = nn.Linear(1, 1)
-        dense.weight, dense.bias = nn.Parameter(convolution.weight.flatten(1)), convolution.bias  # type: ignore[assignment]
+        dense.weight, dense.bias = nn.Parameter(convolution.weight.flatten(1)), convolution.bias
         layers += [dense, nn.ReLU()]
     return nn.Sequential(*layers, nn.Unflatten(1, (-1, 1, 1)))

@@ -34,7 +34,7 @@ def self_critical_stage(model: Model, settings: Reinforcement, train: Examples, 
         advantage = (rewards - rewards.mean(1, keepdim=True)).flatten()
         surprise = nn.functional.cross_entropy(logits / _TEMPERATURE, wanted, reduction="none")
         policy = (surprise * advantage[torch.where(words[:, 1:] != PAD)[0]]).sum() / _SAMPLES
-        return outcome._replace(loss=outcome.loss + settings.reward_weight * (policy - policy.detach()))
+        return replace(outcome, loss=outcome.loss + settings.reward_weight * (policy - policy.detach()))
 
     return replace(likelihood, train=step)
 

@@ -23,7 +23,7 @@ def configure(model: str, file: Path | None = None, changes: Iterable[str] = ())
         if not equals:
             raise ModelError(f"'{change}' is not a setting. Write KEY=VALUE, such as decoder.schedule.epochs=5.")
         *parents, name = key.strip().split(".")
-        layers.append(reduce(lambda inner, parent: {parent: inner}, reversed(parents), {name: value.strip()}))  # type: ignore[dict-item]
+        layers.append(reduce(lambda inner, parent: {parent: inner}, reversed(parents), {name: value.strip()}))
     try:
         return ModelConfig.model_validate(reduce(_merge, layers, base.model_dump()))
     except ValidationError as error:

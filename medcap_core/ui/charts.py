@@ -27,7 +27,8 @@ def draw(figure: go.Figure, *, title: str = "", x: str = "", y: str = "", height
         legend={"orientation": "h", "yref": "container", "y": 0, "yanchor": "bottom"},
         height=height,
     )
-    st.plotly_chart(figure, config={"displayModeBar": False}, **{"alt": title} | options)
+    options.setdefault("alt", title)
+    st.plotly_chart(figure, config={"displayModeBar": False}, **options)
 
 
 def bars(labels: Iterable[object], values: Iterable[float], *, digits: str = ",.0f", **options: Any) -> go.Figure:

@@ -25,7 +25,7 @@ def export(reading: Reading, captioner: "Captioner") -> None:
 
     st.session_state[key] = notes.caption or result.caption or ""
     st.text_input(
-        "Caption to export (press Enter to apply an edit)",
+        "Caption to export",
         key=key,
         on_change=edited,
         max_chars=2000,

@@ -1,12 +1,11 @@
 import os
-import shutil
 import sys
 from contextlib import ExitStack
 from urllib.parse import urlsplit
 
 import pytest
 
-from scripts.browsing import chromium, running_app
+from scripts.browsing import running_app
 from tests.making import ROOT
 
 # Loaded into the server: it notes each connection and each file opened for writing.
@@ -24,14 +23,6 @@ COMMANDS = {
     "medcap app": [sys.executable, "-m", "medcap_core", "app", "--port"],
     "streamlit run": [sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py"), "--server.port"],
 }
-
-
-@pytest.fixture(scope="session")
-def browser():
-    if not (shutil.which("chromium") or os.environ.get("MEDCAP_CHROMIUM")):
-        pytest.skip("needs chromium on the PATH, or MEDCAP_CHROMIUM")
-    with chromium() as launched:
-        yield launched
 
 
 @pytest.fixture(scope="module")
