@@ -29,7 +29,7 @@ from medcap_core.text.support import backed_concepts, is_supported
 
 _POSSIBLE = 0.1
 _MOST_POSSIBILITIES = 3
-_SCANNER_LEEWAY = 1.5
+_SCANNER_LEEWAY = 1.35
 """How much further from the training images a picture may lie when its header says that a scanner made it."""
 
 

@@ -41,6 +41,8 @@ class ClassifierConfig(Settings):
     dropout: float = Field(default=0.3, ge=0, lt=1)
     kept_patches: float = Field(default=1.0, gt=0, le=1)
     """The share of patches that the transformer sees at each training step."""
+    mixing: NonNegativeFloat = 0.0
+    """If above 0, the transformer trains on pairs of images' patches, mixed in shares drawn from Beta(this, this)."""
     views: PositiveInt
     """Versions of each training image: the original, then augmented ones. Epochs take them in turn."""
     schedule: Schedule
@@ -51,6 +53,8 @@ class TextConfig(Settings):
     """Plain English; the paper's literal reading, stems without stop words; or only what one picture can tell."""
     max_words: PositiveInt = 50
     min_count: PositiveInt = 1
+    distinct: bool = False
+    """Whether a caption that several images share is learned only once, so that the LSTM does not recite it."""
 
 
 class DecoderConfig(Settings):
@@ -74,12 +78,13 @@ class DecoderConfig(Settings):
 class SearchConfig(Settings):
     length_penalty: NonNegativeFloat = 0.0
     min_words: PositiveInt = 1
-    no_repeats: bool = False
-    """Whether a caption is kept from repeating itself, and from ending on a word such as "the"."""
+    tidy: bool = False
+    """Whether a caption is kept from repeating itself, from ending on a word such as "the", and from "a opacity"."""
     guided: bool = False
     """Whether words for concepts that the classifier rules out are banned."""
-    least_probability: float = Field(default=0.05, ge=0, le=1)
-    """Below this a concept is ruled out, except that a modality, plane or region must lead or be present."""
+    least_probability: float = Field(default=0.02, ge=0, le=1)
+    """Below this, anatomy or a technique is ruled out. A modality, plane or region must lead, or be present."""
+    least_finding_probability: float = Field(default=0.15, ge=0, le=1)
 
 
 class ModelConfig(Settings):
@@ -122,9 +127,9 @@ _DEFAULT = ModelConfig(
     name="default",
     encoder=DINOV2,
     classifier=ClassifierConfig(
-        kind="transformer", kept_patches=0.4, views=3, schedule=Schedule(epochs=5, batch_size=32)
+        kind="transformer", kept_patches=0.35, mixing=0.4, views=3, schedule=Schedule(epochs=8, batch_size=32)
     ),
-    text=TextConfig(captions="visible", max_words=30, min_count=5),
+    text=TextConfig(captions="visible", max_words=30, min_count=5, distinct=True),
     decoder=DecoderConfig(
         concepts="probabilities",
         width=256,
@@ -135,6 +140,6 @@ _DEFAULT = ModelConfig(
         schedule=Schedule(epochs=3, batch_size=32),
         reinforcement=Reinforcement(epochs=3, batch_size=32, learning_rate=1e-3),
     ),
-    search=SearchConfig(length_penalty=1.0, min_words=4, no_repeats=True, guided=True),
+    search=SearchConfig(length_penalty=1.0, min_words=4, tidy=True, guided=True),
 )
 CONFIGS = {config.name: config for config in (_DEFAULT, _PAPER, _PAPER_NO_CONCEPTS)}

@@ -4,7 +4,8 @@ import torch
 from torch import Tensor, nn
 
 _MOST_WEIGHTS = 2**20
-_VARIANCE_FLOOR = 1e-3
+_VARIANCE_FLOOR = 0.02
+"""Without it, the rounding of an int8 encoder would count as distance along the narrowest axes."""
 _VALID_SHARE_PASSED = 0.995
 
 

@@ -46,7 +46,7 @@ class Record(BaseModel):
     vocabulary: list[str]
     concepts: list[Concept]
     terms: dict[str, list[str]]
-    """For guided search: words and word pairs that name concepts, with their CUIs."""
+    """For guided search: words and word pairs with the CUIs that they presuppose."""
     calibration: Calibration
     history: dict[str, list[Epoch]]
     """By stage."""

@@ -1,6 +1,7 @@
 """Training a multi-label classifier."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import torch
 from torch import Tensor, nn
@@ -24,16 +25,32 @@ def classifier_stage(classifier: SmallVgg | TunedBlocks, data: TrainingData) -> 
     def judge(inputs: Rows, labels: tuple[Tensor, Tensor], batch: Tensor) -> Outcome:
         return concept_outcome(classifier(inputs[batch].to(data.run.device)), labels[0][batch], labels[1][batch])
 
+    def learn(batch: Tensor, epochs_left: int) -> Outcome:
+        inputs = views[epochs_left % len(views)]
+        if not (config.mixing and tuned):
+            return judge(inputs, train_labels, batch)
+        share = 0.5 + abs(torch.distributions.Beta(config.mixing, config.mixing).sample().item() - 0.5)
+        logits = classifier(_mix_with_neighbour(inputs[batch].to(data.run.device), share))
+        own, other = (concept_outcome(logits, *(part[b] for part in train_labels)) for b in (batch, batch.roll(1)))
+        return replace(own, loss=share * own.loss + (1 - share) * other.loss)
+
     return Stage(
         name="classifier",
         module=classifier,
         schedule=config.schedule,
         examples=len(data.train),
-        train=lambda batch, epochs_left: judge(views[epochs_left % len(views)], train_labels, batch),
+        train=learn,
         valid_examples=len(valid),
         validate=lambda batch: judge(valid, valid_labels, batch),
         slow=tuned,
     )
+
+
+def _mix_with_neighbour(tokens: Tensor, share: float) -> Tensor:
+    """Each image keeps `share` of its patches and of its class token, and takes the rest from the one before it."""
+    kept = (torch.rand(*tokens.shape[:2], 1, device=tokens.device) < share).float()
+    kept[:, 0] = share
+    return torch.lerp(tokens.float().roll(1, 0), tokens.float(), kept)
 
 
 def concept_outcome(logits: Tensor, present: Tensor, labelled: Tensor) -> Outcome:

@@ -12,7 +12,7 @@ from medcap_core.models.decoder import Decoder
 from medcap_core.models.model import Model
 from medcap_core.text.semantic import ten_concepts
 from medcap_core.text.vocabulary import END, PAD, START
-from medcap_core.training.language import caption_words
+from medcap_core.training.language import training_sentences
 from medcap_core.training.loop import Outcome, Stage
 
 
@@ -40,7 +40,7 @@ class Examples:
 
 def make_examples(model: Model, cases: Sequence[Case], images: Tensor, concepts: Tensor) -> Examples:
     """The captioned ones among `cases`. `concepts` has a row for every case, and `images` for the first ones."""
-    sentences = [caption_words(case.caption, model.record.config.text) for case in cases]
+    sentences = training_sentences(cases, model.record.config.text)
     rows = torch.tensor([row for row, words in enumerate(sentences) if words], dtype=torch.long)
     return Examples(
         references=[cases[row].caption for row in rows.tolist()],

@@ -1,14 +1,14 @@
-"""What a corpus's captions teach before any network is trained: the words, and the concepts that they name."""
+"""Captions as the sentences that the LSTM learns, and their vocabulary."""
 
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
 
+from medcap_core.corpus.cases import Case
 from medcap_core.models.config import TextConfig
 from medcap_core.text.concepts import ConceptTable
 from medcap_core.text.semantic import name_stems
 from medcap_core.text.tokens import significant_stems, split_words, tokenize
 from medcap_core.text.visible import tells_the_unseen, visible_sentence
-from medcap_core.text.vocabulary import SPECIALS, Vocabulary
+from medcap_core.text.vocabulary import Vocabulary
 
 
 def caption_words(caption: str, config: TextConfig) -> list[str]:
@@ -27,16 +27,13 @@ def build_vocabulary(sentences: Iterable[Sequence[str]], concepts: ConceptTable,
     return Vocabulary.build(sentences, required=stems, min_count=config.min_count)
 
 
-def concept_terms(
-    sentences: Iterable[Sequence[str]], concepts: ConceptTable, vocabulary: Vocabulary
-) -> dict[str, list[str]]:
-    """The words and word pairs that name concepts, with their CUIs: "liver", "pleural effusion"."""
-    known = vocabulary.words[len(SPECIALS) :]
-    named = zip(known, concepts.mentions_by_word([f"{word} ;" for word in known]), strict=True)
-    terms = {word: cuis for word, cuis in named if cuis}
-    seen = {pair for sentence in sentences for pair in pairwise(word.lower() for word in sentence)}
-    pairs = sorted(f"{a} {b}" for a, b in seen if all(w in vocabulary.number for w in (a, b)))
-    for pair, cuis in zip(pairs, concepts.mentions_by_word([f"{pair} ;" for pair in pairs]), strict=True):
-        if added := cuis.difference(*(terms.get(word, ()) for word in pair.split())):
-            terms[pair] = added
-    return {term: sorted(cuis) for term, cuis in terms.items()}
+def training_sentences(cases: Iterable[Case], config: TextConfig) -> list[list[str]]:
+    """One for each case: empty where it has no caption, or repeats one and the configuration forbids that."""
+    sentences, seen = [], set()
+    for case in cases:
+        words = caption_words(case.caption, config)
+        # Only within a patient or article: different ones may well get the same short caption.
+        key = (case.group, " ".join(words).lower())
+        sentences.append([] if config.distinct and key in seen else words)
+        seen.add(key)
+    return sentences

@@ -19,11 +19,12 @@ from medcap_core.training.calibration import calibrate
 from medcap_core.training.classifier import classifier_stage, predict
 from medcap_core.training.data import TrainingData
 from medcap_core.training.decoder import make_examples, next_word_stage, true_concepts
-from medcap_core.training.language import build_vocabulary, caption_words, concept_terms
+from medcap_core.training.language import build_vocabulary, training_sentences
 from medcap_core.training.loop import Stage, fit
 from medcap_core.training.out_of_fold import out_of_fold_probabilities
 from medcap_core.training.reinforcement import self_critical_stage
 from medcap_core.training.run import start_run
+from medcap_core.training.terms import concept_terms
 
 
 def train(corpus: Corpus, config: ModelConfig, out: Path, *, cache: Path) -> None:
@@ -47,7 +48,7 @@ def train(corpus: Corpus, config: ModelConfig, out: Path, *, cache: Path) -> Non
 def untrained_model(data: TrainingData) -> Model:
     config, concepts = data.config, data.corpus.concepts
     cases = data.train + (data.corpus.text_only if config.decoder.pretraining else [])
-    sentences = [caption_words(case.caption, config.text) for case in cases]
+    sentences = training_sentences(cases, config.text)
     vocabulary = build_vocabulary(sentences, concepts, config.text)
     frozen = config.encoder.blocks
     shape = Shape(
@@ -62,7 +63,7 @@ def untrained_model(data: TrainingData) -> Model:
             shape=shape,
             vocabulary=list(vocabulary.spellings[len(SPECIALS) :]),
             concepts=list(concepts),
-            terms=concept_terms(sentences, concepts, vocabulary) if config.search.guided else {},
+            terms=concept_terms(cases, sentences, concepts, vocabulary) if config.search.guided else {},
             calibration=Calibration(scales=[], shifts=[], thresholds=[]),
             history={},
             captioned_cases=[case.id for case in data.encoded if case.caption],

@@ -9,7 +9,7 @@ from medcap_core.text.concepts import FINDINGS
 from medcap_core.text.tokens import scoring_words
 from medcap_core.text.vocabulary import SPECIALS
 
-_VAGUE_FINDINGS = "lesion abnormality opacity opacification defect collection thickening enlargement density focus"
+_VAGUE_FINDINGS = "lesion abnormality opacity opacification defect collection thickening enlargement density focus air"
 """Charged like a named finding. Otherwise the LSTM learns to see "a lesion" in every image."""
 
 

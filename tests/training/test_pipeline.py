@@ -79,7 +79,7 @@ def test_a_wrong_setting_is_named(tiny_corpus, tmp_path, capsys, setting):
 
 def test_two_processes_match_one(tiny_corpus, tmp_path, monkeypatch):
     # Each process draws its own random masks and samples, so those are off.
-    plain = ("classifier.dropout=0", "classifier.kept_patches=1", "decoder.image_dropout=0")
+    plain = ("classifier.dropout=0", "classifier.kept_patches=1", "classifier.mixing=0", "decoder.image_dropout=0")
     steady = ("decoder.reinforcement=none", "decoder.pretraining.epochs=3", "decoder.pretraining.learning_rate=0.002")
     settings = [f"--set={setting}" for setting in (*plain, *steady)]
     assert train(tiny_corpus, tmp_path / "one", *settings) == 0
