@@ -9,8 +9,8 @@ from PIL import Image
 from benchmarks.inputs import as_dicom, unseen_files
 from benchmarks.measuring import median_time, row, run_medcap, span, timed
 from benchmarks.plain import PlainPaper
-from medcap_core import explain
 from medcap_core.captioner import Captioner, Evidence
+from medcap_core.explain import explain
 from medcap_core.export.records import Outcome
 from medcap_core.export.report import structured_report
 from medcap_core.imaging.dicom import DicomScan
@@ -68,7 +68,7 @@ def _extras(captioner: Captioner, files: list[bytes], pictures: list[Image.Image
     def mapped(picture: Image.Image) -> bool:
         evidence = captioner.look(picture)
         cui = next(score.cui for score in captioner.scores(evidence.probabilities) if score.group == "anatomy")
-        return explain.masking_check(captioner, picture, explain.heat_map(captioner, evidence, cui), cui).passed
+        return explain(captioner, picture, evidence, cui).passed
 
     passed: list[bool] = []
     seconds = median_time(lambda picture: passed.append(mapped(picture)), pictures)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from statistics import fmean
+from typing import ClassVar
 
 import numpy as np
 import torch
@@ -11,37 +12,38 @@ from medcap_core.captioner import Captioner, Evidence
 from medcap_core.imaging.picture import square
 from medcap_core.imaging.windows import Array
 
-HIDDEN_SHARE = 0.2
 _RANDOM_REGIONS = 3
 
 
-@dataclass(frozen=True)
-class MaskingCheck:
-    """The concept's probability with nothing hidden, the hot region hidden, and as much hidden elsewhere."""
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    HIDDEN_SHARE: ClassVar[float] = 0.2
 
+    heat: Array
+    """[row, column] on a coarse grid over the whole picture, from 0 to 1."""
     whole: float
     hot_hidden: float
     random_hidden: float
+    """The concept's probability with nothing hidden, the hot region hidden, and as much hidden elsewhere."""
 
     @property
     def passed(self) -> bool:
         return self.hot_hidden < min(self.whole, self.random_hidden)
 
-
-def heat_map(captioner: Captioner, evidence: Evidence, cui: str) -> Array:
-    """[row, column] on a coarse grid over the whole picture, from 0 to 1."""
-    with torch.enable_grad():
-        heat = captioner.model.classifier.attribution(evidence.classifier_input, captioner.model.concepts.position[cui])
-    heat = heat.detach().clamp(min=0)
-    return (heat / heat.max().clamp(min=1e-12)).numpy()
+    def overlay(self, picture: Image.Image) -> Image.Image:
+        strength = Image.fromarray((170 * self.heat).astype(np.uint8)).resize(picture.size, Image.Resampling.BICUBIC)
+        return Image.composite(Image.new("RGB", picture.size, (255, 150, 0)), picture.convert("RGB"), strength)
 
 
-def masking_check(captioner: Captioner, picture: Image.Image, heat: Array, cui: str) -> MaskingCheck:
+def explain(captioner: Captioner, picture: Image.Image, evidence: Evidence, cui: str) -> Explanation:
     """The random regions have the hot region's size and shape, moved round the picture."""
     size, column = captioner.model.record.config.encoder.size, captioner.model.concepts.position[cui]
+    with torch.enable_grad():
+        effect = captioner.model.classifier.attribution(evidence.classifier_input, column).detach().clamp(min=0)
+    heat = (effect / effect.max().clamp(min=1e-12)).numpy()
     pixels = np.asarray(square(picture, size))
     smooth = np.asarray(Image.fromarray(heat).resize((size, size), Image.Resampling.BICUBIC))
-    hot = smooth > np.quantile(smooth, 1 - HIDDEN_SHARE)
+    hot = smooth > np.quantile(smooth, 1 - Explanation.HIDDEN_SHARE)
 
     def probability(hidden: Array) -> float:
         masked = np.where(hidden[..., None], pixels.mean((0, 1)).astype(np.uint8), pixels)
@@ -49,9 +51,4 @@ def masking_check(captioner: Captioner, picture: Image.Image, heat: Array, cui: 
 
     shifts = np.random.default_rng(0).integers(size // 4, size - size // 4, (_RANDOM_REGIONS, 2))
     elsewhere = fmean(probability(np.roll(hot, shift, (0, 1))) for shift in shifts)
-    return MaskingCheck(probability(np.zeros_like(hot)), probability(hot), elsewhere)
-
-
-def overlay(picture: Image.Image, heat: Array) -> Image.Image:
-    strength = Image.fromarray((170 * heat).astype(np.uint8)).resize(picture.size, Image.Resampling.BICUBIC)
-    return Image.composite(Image.new("RGB", picture.size, (255, 150, 0)), picture.convert("RGB"), strength)
+    return Explanation(heat, evidence.probabilities[column].item(), probability(hot), elsewhere)

@@ -3,18 +3,16 @@
 import re
 
 from medcap_core.evaluation.metrics import LABELS, distinct_share
-from medcap_core.evaluation.results import parse_evaluation
+from medcap_core.evaluation.results import shipped_evaluation
 from medcap_core.evaluation.tables import Scoreboard
 from medcap_core.models.catalogue import SHIPPED
-from medcap_core.paths import ASSETS, ROOT
+from medcap_core.paths import ROOT
 
 MODEL_CARD = ROOT / "docs" / "models.md"
 
 
 def with_current_tables(text: str) -> str:
-    boards = [
-        Scoreboard(parse_evaluation((ASSETS / "results" / f"{name}.json").read_bytes(), name)) for name in SHIPPED
-    ]
+    boards = [Scoreboard(shipped_evaluation(name)) for name in SHIPPED]
     scores = [board.model_scores | board.caption_scores["beam5"] for board in boards]
     baselines = [
         boards[0].caption_scores[name] | {"concept_f1": boards[0].baseline_concept_f1[name]}

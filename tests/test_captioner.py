@@ -4,9 +4,9 @@ import math
 import numpy as np
 import pytest
 
-from medcap_core import explain
 from medcap_core.captioner import Captioner
 from medcap_core.errors import MedCapError
+from medcap_core.explain import explain
 from medcap_core.imaging.opening import open_scan
 from medcap_core.imaging.picture import View, render
 from medcap_core.imaging.samples import SAMPLES, read_sample
@@ -110,9 +110,7 @@ def test_hiding_the_hot_region_costs_more_than_hiding_a_random_one(captioner):
         evidence = captioner.look(picture(sample))
         for group in ("region", "anatomy"):
             cui = next(score.cui for score in captioner.scores(evidence.probabilities) if score.group == group)
-            checks.append(
-                explain.masking_check(captioner, picture(sample), explain.heat_map(captioner, evidence, cui), cui)
-            )
+            checks.append(explain(captioner, picture(sample), evidence, cui))
     assert np.mean([check.hot_hidden for check in checks]) < np.mean([check.random_hidden for check in checks])
     assert sum(check.passed for check in checks) > len(checks) / 2
 

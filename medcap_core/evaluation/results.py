@@ -10,6 +10,7 @@ from medcap_core.errors import CorpusError
 from medcap_core.files import replacing
 from medcap_core.imaging.quality import Quality
 from medcap_core.models.record import Epoch
+from medcap_core.paths import ASSETS
 
 FORMAT_VERSION = 1
 BASELINES = {
@@ -103,6 +104,11 @@ class Evaluation(BaseModel):
     def save(self, path: Path) -> None:
         with replacing(path) as partial:
             partial.write_text(self.model_dump_json(), encoding="utf-8")
+
+
+def shipped_evaluation(model: str) -> Evaluation:
+    path = ASSETS / "results" / f"{model}.json"
+    return parse_evaluation(path.read_bytes(), path.name)
 
 
 def parse_evaluation(data: bytes, name: str) -> Evaluation:

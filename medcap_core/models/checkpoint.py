@@ -41,6 +41,8 @@ def load_checkpoint(folder: Path) -> Model:
         raise ModelError(f"{folder / WEIGHTS_FILE} is damaged, or belongs to another {RECORD_FILE}.")
     try:
         model = Model(record)
+        if {len(values) for _, values in record.calibration} != {len(record.concepts)}:
+            raise ValueError
         tensors = safetensors.torch.load(weights)
         model.load_state_dict(tensors | {alias: tensors[name] for alias, name in _aliases(model).items()})
     except (RuntimeError, KeyError, ValueError, SafetensorError):

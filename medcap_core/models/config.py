@@ -44,7 +44,7 @@ class ClassifierConfig(Settings):
     mixing: NonNegativeFloat = 0.0
     """If above 0, the transformer trains on pairs of images' patches, mixed in shares drawn from Beta(this, this)."""
     views: PositiveInt
-    """Versions of each training image: the original, then augmented ones. Epochs take them in turn."""
+    """Versions of the training set, each with a different half of its images augmented. Epochs take them in turn."""
     schedule: Schedule
 
 
@@ -111,14 +111,15 @@ VGG16 = EncoderConfig(
 DINOV2 = EncoderConfig(
     hub_name="timm/vit_small_patch14_dinov2.lvd142m",
     sha256="04d27f3400d059fc0cfd7d17dd1909a75bf3ea8fb3eeb48b97cb99e57ee20081",
+    size=196,
     blocks=9,
 )
 
 _PAPER = ModelConfig(
     name="paper",
     encoder=VGG16,
-    classifier=ClassifierConfig(kind="small-vgg", views=6, schedule=Schedule(epochs=18, learning_rate=2e-3)),
-    decoder=DecoderConfig(concepts="words", views=2, schedule=Schedule(epochs=20, batch_size=32, learning_rate=3e-3)),
+    classifier=ClassifierConfig(kind="small-vgg", views=4, schedule=Schedule(epochs=8, learning_rate=2e-3)),
+    decoder=DecoderConfig(concepts="words", views=1, schedule=Schedule(epochs=10, batch_size=32, learning_rate=3e-3)),
 )
 _PAPER_NO_CONCEPTS = _PAPER.model_copy(
     update={"name": "paper-no-concepts", "decoder": _PAPER.decoder.model_copy(update={"concepts": "none"})}
@@ -127,7 +128,7 @@ _DEFAULT = ModelConfig(
     name="default",
     encoder=DINOV2,
     classifier=ClassifierConfig(
-        kind="transformer", kept_patches=0.35, mixing=0.4, views=3, schedule=Schedule(epochs=8, batch_size=32)
+        kind="transformer", kept_patches=0.35, mixing=0.4, views=1, schedule=Schedule(epochs=4, batch_size=32)
     ),
     text=TextConfig(captions="visible", max_words=30, min_count=5, distinct=True),
     decoder=DecoderConfig(
@@ -135,8 +136,8 @@ _DEFAULT = ModelConfig(
         width=256,
         hidden=384,
         tied=True,
-        views=3,
-        pretraining=Schedule(epochs=6, learning_rate=3e-3),
+        views=1,
+        pretraining=Schedule(epochs=4, learning_rate=3e-3),
         schedule=Schedule(epochs=3, batch_size=32),
         reinforcement=Reinforcement(epochs=3, batch_size=32, learning_rate=1e-3),
     ),

@@ -41,12 +41,12 @@ class TrainingData:
         with self.run.arithmetic():
             return self._encoder(pixels.to(self.run.device)).half()
 
-    def features(self, cases: Sequence[Case], view: int = 0) -> Rows:
+    def features(self, cases: Sequence[Case], view: int | None = None) -> Rows:
         encoder = self.config.encoder
         name = f"{encoder.sha256}/{encoder.blocks}/{self.run.precision}"
         return cached_rows(cases, self.encode, name=name, size=encoder.size, view=view, run=self.run)
 
-    def classifier_inputs(self, cases: Sequence[Case], view: int = 0) -> Rows:
+    def classifier_inputs(self, cases: Sequence[Case], view: int | None = None) -> Rows:
         if self.config.classifier.kind == "transformer":
             return self.features(cases, view)
         return cached_rows(cases, torch.clone, name="pixels", size=self.config.classifier.size, view=view, run=self.run)
@@ -54,6 +54,6 @@ class TrainingData:
     def pooled(self, split: str, view: int = 0) -> Tensor:
         """One vector for each case of `valid`, or of `encoded` for "train"."""
         if (split, view) not in self._pooled:
-            rows = self.features(self.valid if split == "valid" else self.encoded, view)
+            rows = self.features(self.valid) if split == "valid" else self.features(self.encoded, view)
             self._pooled[split, view] = torch.cat([pool(rows[batch]) for batch in torch.arange(len(rows)).split(64)])
         return self._pooled[split, view]

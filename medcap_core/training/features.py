@@ -19,6 +19,7 @@ from medcap_core.training.augment import augment
 from medcap_core.training.run import Run
 
 _BATCH = 16
+_AUGMENTED = 0.5
 
 
 @dataclass(frozen=True)
@@ -40,16 +41,17 @@ class Rows:
 
 
 def cached_rows(
-    cases: Sequence[Case], transform: Callable[[Tensor], Tensor], *, name: str, size: int, view: int, run: Run
+    cases: Sequence[Case], transform: Callable[[Tensor], Tensor], *, name: str, size: int, view: int | None, run: Run
 ) -> Rows:
     """`transform` of each case's pixels. Processes share the work, and an interrupted run goes on where it stopped.
 
-    View 0 is the picture itself, and every other view a fixed augmentation of it. `name` must identify `transform`.
+    Each numbered view augments its own half of the pictures, and `None` none. `name` must identify `transform`.
     """
     images = [(case.id, _stamp(case.image)) for case in cases]
     rows = Rows(run.cache / hashlib.sha256(repr((name, size, view, images)).encode()).hexdigest()[:24], len(cases))
     parts = range(run.rank, -(-len(cases) // _BATCH), run.processes)
-    for part in track([p for p in parts if not rows.file(p).exists()], f"Reading images, view {view}", shown=run.leads):
+    label = "Reading images" if view is None else f"Reading images, view {view + 1}"
+    for part in track([p for p in parts if not rows.file(p).exists()], label, shown=run.leads):
         pixels = torch.stack([_pixels(case, size, view) for case in cases[part * _BATCH : (part + 1) * _BATCH]])
         with replacing(rows.file(part)) as partial:
             np.save(partial, transform(pixels).cpu().numpy())
@@ -61,8 +63,8 @@ def _stamp(image: Path | None) -> tuple[int, int] | None:
     return (image.stat().st_size, image.stat().st_mtime_ns) if image and image.is_file() else None
 
 
-def _pixels(case: Case, size: int, view: int) -> Tensor:
-    picture = case_picture(case)
-    if view:
-        picture = augment(picture, random.Random(f"{case.id}/{view}"))
+def _pixels(case: Case, size: int, view: int | None) -> Tensor:
+    picture, rng = case_picture(case), random.Random(f"{case.id}/{view}")
+    if view is not None and rng.random() < _AUGMENTED:
+        picture = augment(picture, rng)
     return to_pixels(picture, size)

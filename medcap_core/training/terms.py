@@ -21,7 +21,8 @@ def concept_terms(
     words = _named(vocabulary.words[len(SPECIALS) :], concepts)
     seen = {" ".join(pair) for sentence in lowered for pair in pairwise(sentence) if set(pair) <= words.keys()}
     pairs = {
-        pair: cuis.difference(*map(words.__getitem__, pair.split())) for pair, cuis in _named(sorted(seen), concepts).items()
+        pair: cuis.difference(*map(words.__getitem__, pair.split()))
+        for pair, cuis in _named(sorted(seen), concepts).items()
     }
     for group in ("modality", "region"):
         values = {concept.cui for concept in concepts if concept.group == group}
@@ -35,7 +36,9 @@ def _named(phrases: Sequence[str], concepts: ConceptTable) -> dict[str, set[str]
     return dict(zip(phrases, concepts.mentions_by_word([f"{phrase} ;" for phrase in phrases]), strict=True))
 
 
-def _homes(cases: Sequence[Case], sentences: Sequence[Sequence[str]], values: set[str]) -> Iterator[tuple[str, set[str]]]:
+def _homes(
+    cases: Sequence[Case], sentences: Sequence[Sequence[str]], values: set[str]
+) -> Iterator[tuple[str, set[str]]]:
     """Each word that is foreign to some of a facet's values, with the other values."""
     totals: Counter[str] = Counter()
     together: defaultdict[str, Counter[str]] = defaultdict(Counter)
@@ -46,7 +49,9 @@ def _homes(cases: Sequence[Case], sentences: Sequence[Sequence[str]], values: se
             together[word].update(true)
     for word, counts in together.items():
         expected = {value: counts.total() * total / totals.total() for value, total in totals.items()}
-        foreign = {v for v, count in expected.items() if count >= _LEAST_EXPECTED and counts[v] < _FOREIGN_BELOW * count}
+        foreign = {
+            v for v, count in expected.items() if count >= _LEAST_EXPECTED and counts[v] < _FOREIGN_BELOW * count
+        }
         if foreign:
             # A word that is so choosy is trusted only where it was seen.
             yield word, {value for value in counts if value not in foreign}

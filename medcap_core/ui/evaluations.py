@@ -11,10 +11,9 @@ from medcap_core.corpus.manifest import corpus_folder, image_origins
 from medcap_core.corpus.pictures import case_picture
 from medcap_core.errors import CorpusError
 from medcap_core.evaluation.categories import CaseTable
-from medcap_core.evaluation.results import parse_evaluation
+from medcap_core.evaluation.results import parse_evaluation, shipped_evaluation
 from medcap_core.evaluation.tables import Scoreboard
 from medcap_core.models.catalogue import SHIPPED
-from medcap_core.paths import ASSETS
 from medcap_core.ui.markup import Html, join, tag
 from medcap_core.ui.shell import uploader
 from medcap_core.ui.visit import Visit
@@ -24,10 +23,7 @@ OWN = "your results"
 
 @cache
 def shipped_results(model: str) -> CaseTable | None:
-    if model not in SHIPPED:
-        return None
-    path = ASSETS / "results" / f"{model}.json"
-    return CaseTable(Scoreboard(parse_evaluation(path.read_bytes(), path.name)))
+    return CaseTable(Scoreboard(shipped_evaluation(model))) if model in SHIPPED else None
 
 
 def all_results(visit: Visit) -> dict[str, CaseTable]:

@@ -16,6 +16,7 @@ from medcap_core.ui.components import Shown
 
 if TYPE_CHECKING:
     from medcap_core.captioner import Captioner, Evidence
+    from medcap_core.explain import Explanation
 
 
 @dataclass
@@ -35,6 +36,7 @@ class Reading:
         self.view = View()
         self._notes: defaultdict[int, Notes] = defaultdict(Notes)
         self._evidence: dict[str, Evidence] = {}
+        self._explanations: dict[tuple[str, str], Explanation] = {}
         self._results: dict[str, Result] = {}
 
     @cached_property
@@ -77,6 +79,14 @@ class Reading:
             self._evidence[captioner.name] = captioner.look(self.picture.image)
         return self._evidence[captioner.name]
 
+    def explanation(self, captioner: "Captioner", cui: str) -> "Explanation":
+        from medcap_core.explain import explain  # It imports PyTorch.
+
+        if (captioner.name, cui) not in self._explanations:
+            evidence = self.evidence(captioner)
+            self._explanations[captioner.name, cui] = explain(captioner, self.picture.image, evidence, cui)
+        return self._explanations[captioner.name, cui]
+
     def own_concepts(self, captioner: "Captioner") -> list[ConceptScore]:
         """All of them, most probable first, without the visitor's corrections."""
         return captioner.scores(self.evidence(captioner).probabilities)
@@ -102,5 +112,6 @@ class Reading:
 
     def _forget(self, *properties: str) -> None:
         self._evidence.clear()
+        self._explanations.clear()
         for name in properties:
             self.__dict__.pop(name, None)

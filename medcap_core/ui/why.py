@@ -15,18 +15,15 @@ _SIMILAR = 4
 
 
 def heat(reading: Reading, captioner: "Captioner", cui: str, height: str) -> None:
-    from medcap_core import explain  # It imports PyTorch.
-
-    grid = explain.heat_map(captioner, reading.evidence(captioner), cui)
+    found = reading.explanation(captioner, cui)
     small = reading.shown.image.copy()
     small.thumbnail((800, 800))
-    viewer(Shown.of(explain.overlay(small, grid)), subject=f"{reading.key}{reading.view.crop}", height=height)
-    check = explain.masking_check(captioner, reading.picture.image, grid, cui)
+    viewer(Shown.of(found.overlay(small)), subject=f"{reading.key}{reading.view.crop}", height=height)
     show(
-        f"Hiding the hottest {explain.HIDDEN_SHARE:.0%} takes the probability from {percent(check.whole)} to "
-        f"{percent(check.hot_hidden)}, and hiding as much elsewhere to {percent(check.random_hidden)}. ",
+        f"Hiding the hottest {found.HIDDEN_SHARE:.0%} takes the probability from {percent(found.whole)} to "
+        f"{percent(found.hot_hidden)}, and hiding as much elsewhere to {percent(found.random_hidden)}. ",
         "It shows what the model used, not where disease is."
-        if check.passed
+        if found.passed
         else tag("b", "This map fails that check."),
         style="quiet",
     )

@@ -54,7 +54,8 @@ def test_the_corpus_is_rebuilt_despite_faults_and_resumes(upstream, corpus, tmp_
     assert rebuilt.digest == corpus.digest
     assert rebuilt.text_only == corpus.text_only
     for name in origins:
-        assert np.abs(shown(tmp_path / f"images/{name}.jpg") - shown(corpus.folder / f"images/{name}.jpg")).mean() < 1
+        ours, theirs = (np.atleast_3d(shown(folder / f"images/{name}.jpg")) for folder in (tmp_path, corpus.folder))
+        assert np.abs(ours - theirs).mean() < 1
 
 
 def test_one_split_can_be_fetched(tmp_path):

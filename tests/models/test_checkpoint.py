@@ -17,7 +17,7 @@ from medcap_core.text.vocabulary import START
 @pytest.mark.parametrize("name", SHIPPED)
 def test_shipped_checkpoints_are_their_named_configurations_and_survive_saving(name, tmp_path):
     model = load_checkpoint(checkpoint_folder(name))
-    assert model.record.config == CONFIGS[name].model_copy(update={"precision": "bfloat16"})
+    assert model.record.config == CONFIGS[name]
     assert all(
         epochs[-1].loss < epochs[0].loss for stage, epochs in model.record.history.items() if stage != "self-critical"
     )

@@ -86,10 +86,11 @@ def test_ticking_a_concept_rewrites_the_captions_without_the_encoder(monkeypatch
     assert text(app) == before
 
 
-def test_a_heat_map_comes_with_its_check():
+def test_a_heat_map_comes_with_its_check_and_is_made_once(monkeypatch):
     app = start("concepts")
     checked(widget(app.selectbox, "Heat map").select_index(0))
-    assert "Hiding the hottest 20%" in text(app)
+    monkeypatch.setattr(Captioner, "look", lambda *_: pytest.fail("the encoder ran again"))
+    assert "Hiding the hottest 20%" in text(checked(app.checkbox[0].uncheck()))
 
 
 def test_a_reference_is_scored_and_marked(captioner):
