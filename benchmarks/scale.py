@@ -9,11 +9,11 @@ from medcap_core.corpus.manifest import corpus_folder
 from medcap_core.corpus.writing import write_cases, write_concepts
 
 _QUICK_TRAINING = (
-    *("encoder.size=28", "classifier.views=1", "classifier.schedule.epochs=1", "classifier.schedule.batch_size=256"),
+    *("encoder.size=14", "classifier.views=1", "classifier.schedule.epochs=1", "classifier.schedule.batch_size=256"),
     *("decoder.views=1", "decoder.schedule.epochs=1", "decoder.pretraining=none", "decoder.reinforcement=none"),
-    "precision=bfloat16",
+    *("classifier.kept_patches=1", "decoder.width=16", "decoder.hidden=16"),
 )
-"""Small pictures save hours. What stays in memory for each case is the same at any size."""
+"""Small pictures and a small LSTM save hours. What stays in memory for each case is the same at any size."""
 
 
 def captioning(scratch: Path) -> None:
@@ -39,7 +39,5 @@ def training(scratch: Path) -> None:
             for case in corpus.cases
         ]
         write_cases(folder / "cases.csv", cases)
-        seconds, memory = run_medcap(
-            "train", folder, "--out", folder / "model", *(f"--set={s}" for s in _QUICK_TRAINING)
-        )
-        row(f"`medcap train` at 28 px, {len(cases):,} cases", f"{span(seconds)}, {memory:.0f} MB", target="bounded")
+        _, memory = run_medcap("train", folder, "--out", folder / "model", *(f"--set={s}" for s in _QUICK_TRAINING))
+        row(f"Peak memory of `medcap train`, {len(cases):,} cases", f"{memory:.0f} MB", target="bounded")
