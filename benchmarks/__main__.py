@@ -12,6 +12,7 @@ PARTS = {
     "commands": commands.run,
     "browser": browser.run,
     "files": scale.captioning,
+    "evaluation": scale.evaluation,
     "training": scale.training,
 }
 

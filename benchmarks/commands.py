@@ -29,7 +29,6 @@ def run(scratch: Path) -> None:
         span(run_medcap("render", scratch / "in.dcm", "--out", scratch / "out.png")[0]),
         target="1 s",
     )
-    row("`medcap evaluate`, 913 cases", span(run_medcap("evaluate", corpus_folder())[0]))
     cases = [case for case in Corpus(corpus_folder()).cases if case.caption][:2000]
     (scratch / "own").mkdir()
     with (scratch / "own/captions.csv").open("w", encoding="utf-8", newline="") as table:

@@ -20,12 +20,12 @@ _TARGETS = {"default": (3, 0.4), "paper": (2, 0.6)}
 
 
 def run(scratch: Path) -> None:
-    files, plain = unseen_files(60), PlainPaper()
+    files, plain = unseen_files(20), PlainPaper()
     pictures = [Image.open(BytesIO(file)).convert("RGB") for file in files]
     baseline, forward = median_time(plain.caption, files), median_time(plain.encode, pictures)
     folder = scratch / "folder"
     folder.mkdir()
-    for number, file in enumerate(unseen_files(301)):
+    for number, file in enumerate(unseen_files(101)):
         (folder / f"{number}.jpg").write_bytes(file)
     for name, (speed_up, share) in _TARGETS.items():
         captioner = Captioner(name)
@@ -34,7 +34,7 @@ def run(scratch: Path) -> None:
         first, whole = (
             run_medcap("caption", path, "--json", "--model", name)[0] for path in (folder / "0.jpg", folder)
         )
-        further = (whole - first) / 300
+        further = (whole - first) / 100
         row(
             f"Each further image in a folder, `{name}`",
             f"{span(further)}, {further / forward:.2f}",

@@ -1,4 +1,4 @@
-"""Time and memory at ten times the size."""
+"""The long runs: a whole split, and time and memory at ten times the size."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -25,6 +25,10 @@ def captioning(scratch: Path) -> None:
             (folder / str(number)).symlink_to(images[number % len(images)])
         seconds, memory = run_medcap("caption", folder, "--json")
         row(f"`medcap caption`, {count:,} files", f"{span(seconds)}, {memory:.0f} MB", target="linear, flat")
+
+
+def evaluation(_: Path) -> None:
+    row("`medcap evaluate`, 913 cases", span(run_medcap("evaluate", corpus_folder())[0]))
 
 
 def training(scratch: Path) -> None:

@@ -84,7 +84,7 @@ class SearchConfig(Settings):
     """Whether words for concepts that the classifier rules out are banned."""
     least_probability: float = Field(default=0.02, ge=0, le=1)
     """Below this, anatomy or a technique is ruled out. A modality, plane or region must lead, or be present."""
-    least_finding_probability: float = Field(default=0.15, ge=0, le=1)
+    least_finding_probability: float = Field(default=0.3, ge=0, le=1)
 
 
 class ModelConfig(Settings):

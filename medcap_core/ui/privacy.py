@@ -35,7 +35,7 @@ def _on_leaving(presence: tuple[str, Visit]) -> None:
 
     def end_unless_back() -> None:
         if not runtime.get_instance().is_active_session(session):
-            visit.clear()
+            visit.end()
             runtime.get_instance().close_session(session)
             gc.collect()
 

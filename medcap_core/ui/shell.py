@@ -46,6 +46,7 @@ def begin() -> Visit:
     """Every page starts with this, since a link straight to a page can bypass app.py."""
     if "navigated" not in st.session_state:
         navigation()
+        st.rerun()  # Through app.py this time. Otherwise the widgets' ids would change, and lose the first click.
     visit = current_visit()
     protect(visit)
     st.html(f"<style>{_asset('style.css')}</style>")

@@ -65,6 +65,12 @@ class Visit:
     def clear(self) -> None:
         self.__dict__.update(Visit().__dict__)
 
+    def end(self) -> None:
+        """Empties the readings too, since Streamlit holds on to widgets' callbacks after their session has closed."""
+        for reading in (self.reading, *self.worklist.values()):
+            vars(reading).clear()
+        self.clear()
+
 
 def current_visit() -> Visit:
     if "visit" not in st.session_state:

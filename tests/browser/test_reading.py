@@ -111,7 +111,10 @@ def test_a_zip_becomes_a_worklist_whose_rows_open(visit, server):
         "s.zip/b",
         "s.zip/c",
     ]
-    page.get_by_test_id("stDataFrame").click(position={"x": 150, "y": 88})
+    grid, second_row = page.get_by_test_id("stDataFrame"), {"x": 150, "y": 88}
+    grid.hover(position=second_row)
+    settle(page)
+    grid.click(position=second_row, delay=50)
     expect(page.locator(".mc-name")).to_have_text("s.zip/b")
 
 

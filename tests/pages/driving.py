@@ -11,7 +11,8 @@ from tests.making import ROOT
 def start(page="upload", **query):
     app = AppTest.from_file(ROOT / "app.py", default_timeout=300)
     app.query_params.update(query)
-    return go(app, page)
+    # AppTest learns the pages in its first run, whose widgets therefore have other ids.
+    return checked(go(app, page))
 
 
 def go(app, page):

@@ -76,11 +76,11 @@ def test_the_frame_slider():
     assert (np.asarray(reading(app).picture.image) == 255 - RAMP).all()
 
 
-def test_ticking_a_concept_rewrites_the_captions_without_the_encoder(monkeypatch):
+def test_ticking_a_concept_rewrites_the_captions_without_the_encoder(captioner, monkeypatch):
     app = go(upload(start(), head=HEAD), "concepts")
     monkeypatch.setattr(Captioner, "look", lambda *_: pytest.fail("the encoder ran again"))
     before = text(app)
-    checked(widget(app.selectbox, "Tick another concept").select("C0016658"))
+    checked(widget(app.selectbox, "Tick another concept").select(captioner.model.concepts["C0016658"]))
     assert "with fracture." in text(app)
     checked(widget(app.checkbox, "Fracture").uncheck())
     assert text(app) == before

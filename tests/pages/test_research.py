@@ -25,7 +25,7 @@ def count(app):
 def test_each_gallery_is_worth_opening_with_no_corpus(gallery):
     app = start("galleries", gallery=gallery)
     assert app.get("plotly_chart")
-    assert re.search(r"\d to [+-]?\d", text(app))
+    assert re.search(r"\d%? to [+-]?\d", text(app))
     assert text(app).count("Not on disk") == min(5, count(app)) > 0
     assert "<img" not in markup(app)
     assert 'href="https://' in markup(app)
