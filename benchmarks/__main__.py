@@ -11,6 +11,7 @@ PARTS = {
     "library": library.run,
     "commands": commands.run,
     "browser": browser.run,
+    "memory": browser.memory,
     "files": scale.captioning,
     "evaluation": scale.evaluation,
     "training": scale.training,

@@ -36,7 +36,6 @@ def run(scratch: Path) -> None:
                 _until(page, f"document.querySelector('{selector}')")
                 row(f"`medcap app` to {what}", span(time.perf_counter() - start), target=target)
             _uploads(page, scratch, files)
-            _memory(page, scratch, files, server)
             _crowd(browser, server, scratch, files)
             _clicks(page)
             _galleries(page, scratch)
@@ -45,6 +44,13 @@ def run(scratch: Path) -> None:
 def _new_page(browser: Browser) -> Page:
     page = browser.new_page(viewport={"width": 1440, "height": 900})
     page.set_default_timeout(120_000)
+    return page
+
+
+def _visitor(browser: Browser, server: Server) -> Page:
+    page = _new_page(browser)
+    page.goto(server.url)
+    _until(page, f"document.querySelector('.mc-headline') && {_IDLE}")
     return page
 
 
@@ -99,20 +105,19 @@ def _reaction(page: Page, act: Callable[[int], object]) -> str:
     return span(sorted(times)[2])
 
 
-def _memory(page: Page, scratch: Path, files: list[bytes], server: Server) -> None:
-    small, process, sizes = [as_dicom(file, 512) for file in files], psutil.Process(server.pid), []
-    for count in (50, 450):
-        for data in itertools.islice(itertools.cycle(small), count):
-            _upload(page, _written(scratch, data))
-        sizes.append(sum(part.memory_info().rss for part in (process, *process.children())) / 1e6)
+def memory(scratch: Path) -> None:
+    small, sizes = [as_dicom(file, 512) for file in unseen_files(40)], []
+    with chromium() as browser, running_app(APP, scratch, {}) as server:
+        page, process = _visitor(browser, server), psutil.Process(server.pid)
+        for count in (50, 450):
+            for data in itertools.islice(itertools.cycle(small), count):
+                _upload(page, _written(scratch, data))
+            sizes.append(sum(part.memory_info().rss for part in (process, *process.children())) / 1e6)
     row("Server memory after 50 and after 500 uploads", f"{sizes[0]:.0f} MB, {sizes[1]:.0f} MB", target="1.5 GB, flat")
 
 
 def _crowd(browser: Browser, server: Server, scratch: Path, files: list[bytes]) -> None:
-    pages, captioner = [_new_page(browser) for _ in range(8)], Captioner()
-    for page in pages:
-        page.goto(server.url)
-        _until(page, f"document.querySelector('.mc-headline') && {_IDLE}")
+    pages, captioner = [_visitor(browser, server) for _ in range(8)], Captioner()
     paths = [_written(scratch, as_dicom(file, 512)) for file in files[:16]]
     alone = sum(timed(partial(_upload, pages[0], path)) for path in paths[8:])
     start = time.perf_counter()
