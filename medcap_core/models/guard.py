@@ -42,10 +42,11 @@ class DomainGuard(nn.Module):
         width, kept = self.axes.shape
         self.mean, self.std = feature_scale(train)
         standard = (train - self.mean) / self.std
-        variances, axes = torch.linalg.eigh(standard.T @ standard / len(train))
+        # The floor goes in first, since the solver can fail on the singular matrix of a small corpus.
+        variances, axes = torch.linalg.eigh(standard.T @ standard / len(train) + _VARIANCE_FLOOR * torch.eye(width))
         minor = variances[: width - kept].sum(0, keepdim=True) / max(1, width - kept)
         self.axes = axes[:, width - kept :].half().float()
-        self.variances = torch.cat([variances[width - kept :], minor]).clamp(min=0) + _VARIANCE_FLOOR
+        self.variances = torch.cat([variances[width - kept :], minor]).clamp(min=_VARIANCE_FLOOR)
         self.limit = self.limit * self(valid).quantile(_VALID_SHARE_PASSED)
 
 
