@@ -15,6 +15,6 @@ if not (result := reading.result(captioner)).in_domain:
     findings.headline(result)
     findings.stop_unless_radiology(result, reading)
 with st.container(horizontal=True, gap="large"):
-    fault = st.segmented_control("Fault", list(FAULTS), default="blur", required=True, format_func=FAULTS.__getitem__)
+    fault = st.pills("Fault", list(FAULTS), default="blur", required=True, format_func=FAULTS.__getitem__)
     strength = st.slider("Strength", 0, 100, 30, 5, format="%d%%")
 compare(reading, captioner, fault, strength / 100)

@@ -17,6 +17,7 @@ SCORES = ("rouge_1", "cider_d", "concept_f1")
 RARE_SHARE = 0.15
 LONG_ABOVE = 30
 FEW_TRAINING_SHARE = 0.1
+LEAST_CASES = 5
 VERDICTS = {"Correct": 0.45, "Partly correct": 0.2, "Wrong": 0.0}
 """The least ROUGE-1 of each. A caption that names the wrong modality is wrong whatever it scores."""
 NO_MODALITY = "None named"
@@ -134,7 +135,7 @@ class CaseTable:
     def effect(self, scores: pd.Series, members: pd.Series, description: str) -> str:
         """One sentence on whether the members really score lower than the rest."""
         count, label = int(members.sum()), LABELS[str(scores.name)]
-        if min(count, len(members) - count) < 5:
+        if min(count, len(members) - count) < LEAST_CASES:
             return (
                 f"There are {count} of {len(members)} cases {description}: too few to tell whether that lowers {label}."
             )

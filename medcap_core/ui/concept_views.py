@@ -32,7 +32,7 @@ def chart(scores: Sequence[ConceptScore]) -> None:
     )
     names = {"tickvals": list(range(len(scores))), "ticktext": charts.texts(score.name for score in scores)}
     layout = {
-        "xaxis": {"range": [0, 1.3], "tickformat": ".0%", "tickvals": [0, 0.5, 1]},
+        "xaxis": {"range": [0, 1.45], "tickformat": ".0%", "tickvals": [0, 0.5, 1]},
         "yaxis": {"autorange": "reversed", **names},
     }
     charts.draw(go.Figure(bar, layout), height=260, alt="The top ten concepts, by probability")

@@ -8,7 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from medcap_core.evaluation.categories import NO_MODALITY, CaseTable
+from medcap_core.evaluation.categories import LEAST_CASES, NO_MODALITY, CaseTable
 from medcap_core.evaluation.metrics import LABELS
 from medcap_core.ui import charts
 
@@ -39,10 +39,11 @@ def _word_counts(counts: Mapping[str, int], title: str, unit: str) -> None:
 
 def score_by_training_count(cases: CaseTable, table: pd.DataFrame, score: str) -> None:
     counts = cases.training_modalities
-    names = [name for name in counts.index if (table["modality"] == name).any()]
+    names = [name for name in counts.index if (table["modality"] == name).sum() >= LEAST_CASES]
     estimates = [cases.mean(table[score][table["modality"] == name]) for name in names]
     figure = charts.estimate_bars((f"{name} ({counts[name]:,})" for name in names), estimates)
-    charts.draw(figure, title="Score by modality (with training images)", y=LABELS[score], height=340)
+    title = f"Modalities with {LEAST_CASES} cases or more (training images)"
+    charts.draw(figure, title=title, y=LABELS[score], height=340)
 
 
 def confusion(table: pd.DataFrame, column: str, judge: str, order: list[str]) -> None:
