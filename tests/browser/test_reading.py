@@ -64,6 +64,14 @@ def test_upload_a_dicom_and_read_ten_concepts_and_four_captions(visit, server, c
         expect(page.locator(".mc-card").nth(number).locator(".mc-word > span")).to_have_text(caption.text.split())
 
 
+def test_the_choice_of_model_follows_the_user(paper, visit, server):
+    page = ready(visit, server)
+    choose(page, "Model", "paper")
+    go(page, "Concepts")
+    expect(page.get_by_role("combobox", name="Model")).to_have_value("paper")
+    expect(page.locator("body")).to_contain_text(paper.caption(read_sample("Chest X-ray")).captions["beam7"].text)
+
+
 def test_window_zoom_and_crop(visit, server):
     page = ready(visit, server)
     opened(page, "head", HEAD)

@@ -45,10 +45,10 @@ def test_the_app_and_the_library_agree_and_the_image_follows_the_user(captioner,
     assert "Download VGG-16" in app.main.button[0].label
 
 
-def test_the_choice_of_model_follows_the_user(paper):
-    app = start()
+def test_the_papers_model_can_be_chosen_and_compared(paper):
+    app = start("concepts")
     checked(app.sidebar.selectbox[0].select("paper"))
-    assert paper.caption(read_sample("Chest X-ray")).captions["beam7"].text in text(go(app, "concepts"))
+    assert paper.caption(read_sample("Chest X-ray")).captions["beam7"].text in text(app)
     assert "Paper without concepts" in text(go(app, "captions"))
 
 
