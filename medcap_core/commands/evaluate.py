@@ -8,13 +8,15 @@ from medcap_core.corpus.cases import Corpus
 from medcap_core.evaluation.evaluate import evaluate
 from medcap_core.evaluation.tables import Scoreboard
 from medcap_core.export.scores import score_report, write_submission
+from medcap_core.parallel import image_pool
 
 
 def run(
     *, corpus: Path, model: str, exact: bool, split: str, out: Path | None, submission: Path | None, as_json: bool
 ) -> None:
     cases = Corpus(corpus)
-    evaluation = evaluate(Captioner(model, exact=exact), cases, split)
+    with image_pool() as pool:
+        evaluation = evaluate(Captioner(model, exact=exact), cases, split, pool=pool)
     if out:
         evaluation.save(out)
     if submission:

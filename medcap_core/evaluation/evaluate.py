@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from concurrent.futures import Executor
 
 from medcap_core.captioner import Captioner
 from medcap_core.corpus.cases import Case, Corpus
@@ -23,9 +24,10 @@ from medcap_core.text.tokens import scoring_words
 _COMMONEST_SHOWN = 20
 
 
-def evaluate(captioner: Captioner, corpus: Corpus, split: str = "test") -> Evaluation:
+def evaluate(captioner: Captioner, corpus: Corpus, split: str = "test", *, pool: Executor | None = None) -> Evaluation:
     cases = corpus.split(split)
     judge = _Judge(captioner, corpus, cases)
+    results = pool.map(judge.case_result, cases) if pool else map(judge.case_result, cases)
     return Evaluation(
         model=captioner.name,
         checkpoint_digest=checkpoint_digest(captioner.name),
@@ -34,7 +36,7 @@ def evaluate(captioner: Captioner, corpus: Corpus, split: str = "test") -> Evalu
         names={concept.cui: concept.name for concept in judge.concepts},
         groups={concept.cui: concept.group for concept in judge.concepts},
         training=judge.training(),
-        cases=[judge.case_result(case) for case in track(cases, f"Evaluating {captioner.name}")],
+        cases=list(track(results, f"Evaluating {captioner.name}", total=len(cases))),
     )
 
 

@@ -5,7 +5,7 @@ import sys
 import pydicom
 
 from medcap_core.cli import main
-from medcap_core.imaging.samples import read_sample
+from medcap_core.imaging.samples import SAMPLES, read_sample
 from tests.making import RAMP, ROOT, dicom
 
 
@@ -44,3 +44,14 @@ def test_render_does_not_import_torch_or_overwrite_its_input(tmp_path):
         command = [sys.executable, "-c", code, "render", tmp_path / "in", "--out", tmp_path / out]
         assert subprocess.run(command, capture_output=True, text=True, cwd=ROOT).stdout.strip() == expected
     assert (tmp_path / "in").read_bytes()[128:132] == b"DICM"
+
+
+def test_a_folder_gives_each_file_the_result_that_it_gets_alone_in_order(captioner, tmp_path, capsys):
+    files = [tmp_path / str(number) for number in range(len(SAMPLES))]
+    for file, sample in zip(files, SAMPLES, strict=True):
+        file.write_bytes(read_sample(sample))
+    for path in (*files, tmp_path):
+        assert main(["caption", str(path), "--json"]) == 0
+    lines = capsys.readouterr().out.splitlines()
+    assert lines[: len(files)] == lines[len(files) :]
+    assert len({json.loads(line)["captions"]["beam5"]["text"] for line in lines}) == len(files)
