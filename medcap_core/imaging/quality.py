@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
+import scipy  # It loads ndimage on first use, so pages that only read these measures do not wait.
 from PIL import Image
-from scipy import ndimage
 
 from medcap_core.imaging.picture import fitted
 from medcap_core.imaging.windows import Array
@@ -81,9 +81,9 @@ def _seam(grey: Array) -> float:
 
 
 def _letters(grey: Array) -> int:
-    raised = ndimage.white_tophat(grey, size=5)
-    marks, _ = ndimage.label((raised > 55) & (raised > 0.6 * grey), np.ones((3, 3)))
-    boxes = np.array([(r.start, r.stop, c.start, c.stop) for r, c in ndimage.find_objects(marks)]).reshape(-1, 4)
+    raised = scipy.ndimage.white_tophat(grey, size=5)
+    marks, _ = scipy.ndimage.label((raised > 55) & (raised > 0.6 * grey), np.ones((3, 3)))
+    boxes = np.array([(r.start, r.stop, c.start, c.stop) for r, c in scipy.ndimage.find_objects(marks)]).reshape(-1, 4)
     height, width = boxes[:, 1] - boxes[:, 0], boxes[:, 3] - boxes[:, 2]
     kept = (height >= 4) & (height <= 14) & (width >= 2) & (width <= 8 * height)
     top, bottom, left, right = boxes[kept].T
@@ -95,6 +95,6 @@ def _letters(grey: Array) -> int:
 
 def _sharpness(grey: Array) -> float:
     def strongest(values: Array) -> float:
-        return float(np.percentile(np.hypot(ndimage.sobel(values, 0), ndimage.sobel(values, 1)), 99))
+        return float(np.percentile(np.hypot(scipy.ndimage.sobel(values, 0), scipy.ndimage.sobel(values, 1)), 99))
 
-    return 1 - strongest(ndimage.gaussian_filter(grey, 1.2)) / max(strongest(grey), 1)
+    return 1 - strongest(scipy.ndimage.gaussian_filter(grey, 1.2)) / max(strongest(grey), 1)

@@ -30,8 +30,12 @@ _SPECIAL_STUDIES = {
     (XRAY, "C0034579"): "panoramic radiograph",
     (MRI, "C0243032"): "MRA",
     (NUCLEAR, "C0032743"): "PET",
+    (XRAY, "C0040426"): "radiograph of the teeth",
+    (ANGIOGRAPHY, "C0205042"): "coronary angiogram",
 }
-_NAME_THEIR_SITE = ("echocardiogram", "panoramic radiograph", "mammogram")
+"""Studies with a name of their own, by modality and by technique or anatomy."""
+_NAME_THEIR_SITE = ("echocardiogram", "panoramic radiograph", "mammogram", "teeth", "coronary angiogram")
+_IMPLIED = {"coronary angiogram": "coronary artery"}
 _SECTIONS = {"C0205131": "axial", "C0205123": "coronal", "C0205129": "sagittal"}
 _PROJECTIONS = {"C0205123": "frontal", "C0205129": "lateral"}
 _PLANES = {"CT": _SECTIONS, "MRI": _SECTIONS, "PET": _SECTIONS, "radiograph": _PROJECTIONS}
@@ -61,7 +65,8 @@ def headline(
         return [score for score in scores if score.group == group and score.probability >= SURE[group]]
 
     modalities = [modality] if modality else [score.cui for score in sure("modality")]
-    study = _study(modalities[0] if modalities else None, sure("technique"), sure("plane"), concepts)
+    details = [*sure("technique"), *(score for score in scores if score.group == "anatomy" and score.present)]
+    study = _study(modalities[0] if modalities else None, details, sure("plane"), concepts)
     regions = sure("region")[:1]
     anatomy = [
         _in_sentence(score.name)
@@ -70,7 +75,7 @@ def headline(
         and (score.cui in confirmed or (score.present and score.cui in said and _fits(score, regions, concepts)))
     ]
     site = next((name for name in anatomy if name in _SITES), _in_sentence(regions[0].name) if regions else None)
-    shown = [f"the {name}" for name in anatomy if name not in (site, *_SITES)][:2]
+    shown = [f"the {name}" for name in anatomy if name not in (site, *_SITES, _IMPLIED.get(study))][:2]
     findings = [_in_sentence(score.name) for score in scores if score.group in FINDINGS and score.cui in confirmed]
     if not (modalities or site or shown or findings):
         return NOTHING_SURE
@@ -80,15 +85,13 @@ def headline(
     return f"{sentence[0].upper()}{sentence[1:]}."
 
 
-def _study(
-    modality: str | None, techniques: list[ConceptScore], planes: list[ConceptScore], table: ConceptTable
-) -> str:
+def _study(modality: str | None, details: list[ConceptScore], planes: list[ConceptScore], table: ConceptTable) -> str:
     if modality is None:
         return "image"
-    special = (_SPECIAL_STUDIES.get((modality, technique.cui)) for technique in techniques)
+    special = (_SPECIAL_STUDIES.get((modality, detail.cui)) for detail in details)
     noun = next(filter(None, special), None) or _STUDIES.get(modality) or _in_sentence(table[modality].name)
     plane = _PLANES.get(noun, {}).get(planes[0].cui) if planes else None
-    enhanced = noun in ("CT", "MRI") and any(technique.cui == _CONTRAST for technique in techniques)
+    enhanced = noun in ("CT", "MRI") and any(detail.cui == _CONTRAST for detail in details)
     return " ".join(filter(None, (plane, "contrast-enhanced" if enhanced else None, noun)))
 
 
