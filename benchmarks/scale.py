@@ -11,7 +11,7 @@ from medcap_core.corpus.writing import write_cases, write_concepts
 _QUICK_TRAINING = (
     *("encoder.size=14", "classifier.views=1", "classifier.schedule.epochs=1", "classifier.schedule.batch_size=256"),
     *("decoder.views=1", "decoder.schedule.epochs=1", "decoder.pretraining=none", "decoder.reinforcement=none"),
-    *("classifier.kept_patches=1", "decoder.width=16", "decoder.hidden=16"),
+    *("classifier.kept_patches=1", "classifier.twin=none", "decoder.width=16", "decoder.hidden=16"),
 )
 """Small pictures and a small LSTM save hours. What stays in memory for each case is the same at any size."""
 

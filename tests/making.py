@@ -99,7 +99,8 @@ TINY = [
             "decoder.pretraining.batch_size=4",
             "decoder.pretraining.learning_rate=0.02",
         ),
-        *("decoder.schedule.epochs=2", "decoder.reinforcement.epochs=1"),
+        *("decoder.schedule.epochs=2", "decoder.schedule.batch_size=32", "decoder.reinforcement.epochs=1"),
+        *("classifier.twin.epochs=4", "classifier.twin.batch_size=4"),
     )
 ]
 

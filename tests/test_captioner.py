@@ -31,7 +31,7 @@ def likeliest(result, group):
 def test_the_samples_are_recognised_from_their_pixels(captioner, sample, modality):
     result = captioner.describe(captioner.look(picture(sample)))
     assert result.in_domain
-    assert modality in [score.name for score in result.concepts if score.present]
+    assert likeliest(result, "modality") == modality
     probabilities = [score.probability for score in result.concepts]
     assert len(probabilities) == 10
     assert probabilities == sorted(probabilities, reverse=True)
@@ -103,7 +103,7 @@ def test_scanner_files_from_their_pixels_alone(captioner, shared):
         if result.in_domain and likeliest(result, "modality") != row["modality"]:
             missed.add(row["file"])
         regions += [likeliest(result, "region") == row["region"]] * bool(row["region"])
-    assert missed <= {"MR-SIEMENS-DICOM-WithOverlays.dcm"}  # A near tie with CT, which the model card reports.
+    assert not missed
     assert np.mean(regions) >= 0.85
 
 

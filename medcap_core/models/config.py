@@ -19,10 +19,12 @@ class Schedule(Settings):
 
 
 class Reinforcement(Schedule):
-    reward_weight: PositiveFloat = 50
+    reward_weight: PositiveFloat = 35
     """Against next-word loss."""
-    invention_cost: NonNegativeFloat = 0.03
-    """Taken from the reward for each finding that the reference lacks."""
+    invention_cost: NonNegativeFloat = 0.01
+    """Taken from the reward for each finding, appearance or side that the reference lacks."""
+    oddity_cost: NonNegativeFloat = 0.025
+    """Taken for each run of three words that no training caption has."""
 
 
 class EncoderConfig(Settings):
@@ -43,9 +45,13 @@ class ClassifierConfig(Settings):
     """The share of patches that the transformer sees at each training step."""
     mixing: NonNegativeFloat = 0.0
     """If above 0, the transformer trains on pairs of images' patches, mixed in shares drawn from Beta(this, this)."""
+    softening: float = Field(default=0.0, ge=0, lt=0.5)
+    """The share of out-of-fold predictions in the transformer's targets for anatomy, findings and devices."""
     views: PositiveInt
     """Versions of the training set, each with a different half of its images augmented. Epochs take them in turn."""
     schedule: Schedule
+    twin: Schedule | None = None
+    """A second transformer learns the labels unsoftened, and the two networks' weights are averaged."""
 
 
 class TextConfig(Settings):
@@ -70,6 +76,8 @@ class DecoderConfig(Settings):
     views: PositiveInt
     pretraining: Schedule | None = None
     """A first stage on true concepts, which also reads the corpus's captions that have no image."""
+    borrowing: bool = False
+    """Whether those captions stay in the next stage, with the images of training cases that are described alike."""
     schedule: Schedule
     reinforcement: Reinforcement | None = None
     """A last, self-critical stage, rewarded by CIDEr-D and ROUGE-1."""
@@ -102,6 +110,10 @@ class ModelConfig(Settings):
     def _parts_fit(self) -> Self:
         if self.classifier.kind == "transformer" and self.encoder.blocks is None:
             raise ValueError("a transformer classifier needs a DINOv2 encoder and encoder.blocks")
+        if self.classifier.kind != "transformer" and (self.classifier.softening or self.classifier.twin):
+            raise ValueError("classifier.softening and classifier.twin need a transformer classifier")
+        if self.decoder.borrowing and self.decoder.concepts != "probabilities":
+            raise ValueError("decoder.borrowing needs decoder.concepts to be probabilities")
         return self
 
 
@@ -128,7 +140,13 @@ _DEFAULT = ModelConfig(
     name="default",
     encoder=DINOV2,
     classifier=ClassifierConfig(
-        kind="transformer", kept_patches=0.35, mixing=0.4, views=1, schedule=Schedule(epochs=4, batch_size=32)
+        kind="transformer",
+        kept_patches=0.35,
+        mixing=0.4,
+        softening=0.45,
+        views=4,
+        schedule=Schedule(epochs=11, batch_size=32),
+        twin=Schedule(epochs=12, batch_size=32),
     ),
     text=TextConfig(captions="visible", max_words=30, min_count=5, distinct=True),
     decoder=DecoderConfig(
@@ -136,11 +154,12 @@ _DEFAULT = ModelConfig(
         width=256,
         hidden=384,
         tied=True,
-        views=1,
+        views=4,
         pretraining=Schedule(epochs=4, learning_rate=3e-3),
-        schedule=Schedule(epochs=3, batch_size=32),
+        borrowing=True,
+        schedule=Schedule(epochs=2, learning_rate=1.5e-3),
         reinforcement=Reinforcement(epochs=3, batch_size=32, learning_rate=1e-3),
     ),
-    search=SearchConfig(length_penalty=1.0, min_words=4, tidy=True, guided=True),
+    search=SearchConfig(length_penalty=1.0, min_words=4, tidy=True, guided=True, least_probability=0.04),
 )
 CONFIGS = {config.name: config for config in (_DEFAULT, _PAPER, _PAPER_NO_CONCEPTS)}

@@ -10,7 +10,7 @@ from medcap_core.result import ConceptScore
 from medcap_core.text.concepts import FINDINGS, ConceptTable
 from medcap_core.text.modalities import ANGIOGRAPHY, CT, MAMMOGRAPHY, MRI, NUCLEAR, ULTRASOUND, XRAY
 
-SURE = {"modality": 0.8, "plane": 0.5, "region": 0.5, "technique": 0.5}
+SURE = {"modality": 0.82, "plane": 0.5, "region": 0.5, "technique": 0.5}
 """The probability from which a concept is stated."""
 NOTHING_SURE = "The model cannot tell what this image shows."
 

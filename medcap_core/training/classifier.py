@@ -9,17 +9,22 @@ from torch import Tensor, nn
 from medcap_core.evaluation.concept_scores import concept_f1
 from medcap_core.models.classifiers import SmallVgg, TunedBlocks
 from medcap_core.models.encoders import pretrained
+from medcap_core.text.concepts import FACETS
 from medcap_core.training.data import TrainingData
 from medcap_core.training.features import Rows
 from medcap_core.training.loop import Outcome, Stage
 
 
-def classifier_stage(classifier: SmallVgg | TunedBlocks, data: TrainingData) -> Stage:
+def classifier_stage(classifier: SmallVgg | TunedBlocks, data: TrainingData, guesses: Tensor | None = None) -> Stage:
+    """`guesses` are out-of-fold probabilities as [case, concept], which soften the labels."""
     config = data.config.classifier
     views = [data.classifier_inputs(data.train, view) for view in range(config.views)]
     valid = data.classifier_inputs(data.valid)
     train_labels, valid_labels = data.labels(data.train), data.labels(data.valid)
     start_at_base_rates(classifier.output, *train_labels)
+    if guesses is not None:
+        shares = torch.tensor([0 if concept.group in FACETS else config.softening for concept in data.corpus.concepts])
+        train_labels = soften(*train_labels, guesses, shares)
     tuned = _take_over_blocks(classifier, data) if isinstance(classifier, TunedBlocks) else []
 
     def judge(inputs: Rows, labels: tuple[Tensor, Tensor], batch: Tensor) -> Outcome:
@@ -46,6 +51,15 @@ def classifier_stage(classifier: SmallVgg | TunedBlocks, data: TrainingData) -> 
     )
 
 
+def soften(present: Tensor, labelled: Tensor, guesses: Tensor, shares: Tensor) -> tuple[Tensor, Tensor]:
+    """Targets and their weights, with each concept's share given to the guess, which alone counts where no label is.
+
+    A caption names only some of what is shown, and a classifier that takes it at its word memorises rare concepts.
+    """
+    weights = (1 - shares) * labelled + shares
+    return torch.lerp(present.float(), guesses, shares / weights.clamp(min=1e-6)), weights
+
+
 def _mix_with_neighbour(tokens: Tensor, share: float) -> Tensor:
     """Each image keeps `share` of its patches and of its class token, and takes the rest from the one before it."""
     kept = (torch.rand(*tokens.shape[:2], 1, device=tokens.device) < share).float()
@@ -56,7 +70,8 @@ def _mix_with_neighbour(tokens: Tensor, share: float) -> Tensor:
 def concept_outcome(logits: Tensor, present: Tensor, labelled: Tensor) -> Outcome:
     logits = logits.float().cpu()
     loss = nn.functional.binary_cross_entropy_with_logits(logits, present.float(), labelled.float(), reduction="sum")
-    return Outcome(loss, float(concept_f1((logits > 0).numpy(), present.numpy(), labelled.numpy()).sum()), len(logits))
+    scores = concept_f1((logits > 0).numpy(), (present > 0.5).numpy(), (labelled > 0.5).numpy())
+    return Outcome(loss, float(scores.sum()), len(logits))
 
 
 @torch.no_grad()

@@ -24,7 +24,7 @@ class Examples:
     images: Tensor
     """[view, image, channel]."""
     image_rows: Tensor
-    """Each example's image, or -1 for a caption that has none."""
+    """[view, example]: its image, or -1 for a caption that has none."""
     concepts: Tensor
     """[view, example, ...], as the decoder takes them."""
 
@@ -32,7 +32,7 @@ class Examples:
         return len(self.words)
 
     def context(self, decoder: Decoder, batch: Tensor, view: int) -> Tensor:
-        device, rows = decoder.image_mean.device, self.image_rows[batch]
+        device, rows = decoder.image_mean.device, self.image_rows[view % len(self.image_rows), batch]
         images = self.images[view % len(self.images), rows].to(device)
         images = torch.where((rows < 0).unsqueeze(1).to(device), decoder.image_mean, images)
         return decoder.context(images, self.concepts[view % len(self.concepts), batch].to(device))
@@ -46,7 +46,7 @@ def make_examples(model: Model, cases: Sequence[Case], images: Tensor, concepts:
         references=[cases[row].caption for row in rows.tolist()],
         words=[torch.tensor([START, *model.vocabulary.encode(words), END]) for words in sentences if words],
         images=images,
-        image_rows=rows.where(rows < images.shape[1], -1),
+        image_rows=rows.where(rows < images.shape[1], -1).unsqueeze(0),
         concepts=concepts[:, rows],
     )
 

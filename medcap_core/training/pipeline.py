@@ -1,6 +1,8 @@
 """From a corpus and a configuration to a checkpoint."""
 
+import copy
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import torch
@@ -15,6 +17,7 @@ from medcap_core.models.guard import feature_scale
 from medcap_core.models.model import Model
 from medcap_core.models.record import Calibration, Record, Shape
 from medcap_core.text.vocabulary import SPECIALS
+from medcap_core.training.borrowing import with_borrowed_images
 from medcap_core.training.calibration import calibrate
 from medcap_core.training.classifier import classifier_stage, predict
 from medcap_core.training.data import TrainingData
@@ -23,6 +26,7 @@ from medcap_core.training.language import build_vocabulary, training_sentences
 from medcap_core.training.loop import Stage, fit
 from medcap_core.training.out_of_fold import out_of_fold_probabilities
 from medcap_core.training.reinforcement import self_critical_stage
+from medcap_core.training.reward import Reward
 from medcap_core.training.run import start_run
 from medcap_core.training.terms import concept_terms
 
@@ -74,9 +78,18 @@ def untrained_model(data: TrainingData) -> Model:
 
 def _train_classifier(model: Model, data: TrainingData) -> Tensor:
     """Returns the calibrated probabilities of the validation cases."""
-    stage = classifier_stage(model.classifier, data)
-    key = (data.corpus.digest, data.corpus.concepts.concepts, data.config.encoder, data.config.classifier)
+    config = data.config.classifier
+    twin = copy.deepcopy(model.classifier)
+    guesses = out_of_fold_probabilities(data, config.views).mean(0) if config.softening else None
+    stage = classifier_stage(model.classifier, data, guesses)
+    key = (data.corpus.digest, data.corpus.concepts.concepts, data.config.encoder, config)
     model.record.history[stage.name] = fit(stage, data.run, key=key)
+    if config.twin:
+        stage = replace(classifier_stage(twin, data), name="classifier's twin", schedule=config.twin)
+        model.record.history[stage.name] = fit(stage, data.run, key=key)
+        # Both start from the same pretrained weights, so their mean is a working network, and a better one.
+        for own, other in zip(model.classifier.parameters(), twin.parameters(), strict=True):
+            own.data.lerp_(other.data, 0.5)
     logits = predict(model.classifier, data.classifier_inputs(data.valid), data)
     model.record.calibration = calibrate(logits, *data.labels(data.valid), model.concepts)
     return model.probabilities(logits)
@@ -100,12 +113,14 @@ def _decoder_stages(model: Model, data: TrainingData, valid_probabilities: Tenso
     cases = data.encoded + (data.corpus.text_only if config.pretraining else [])
     present, _ = data.labels(cases)
     concepts = true_concepts(decoder, present, present.sum(0)).unsqueeze(0)
+    every = make_examples(model, cases, images, concepts)
     if config.pretraining:
-        examples = make_examples(model, cases, images, concepts)
-        yield next_word_stage("pre-training", decoder, config.pretraining, examples, valid)
+        yield next_word_stage("pre-training", decoder, config.pretraining, every, valid)
     if config.concepts == "probabilities":
         concepts = out_of_fold_probabilities(data, config.views)
-    examples = make_examples(model, data.encoded, images, concepts)
+    own = make_examples(model, data.encoded, images, concepts)
+    examples = with_borrowed_images(every, concepts, seed=data.run.seed) if config.borrowing else own
     yield next_word_stage("decoder", decoder, config.schedule, examples, valid)
     if config.reinforcement:
-        yield self_critical_stage(model, config.reinforcement, examples, valid)
+        reward = Reward(model, own.references, every.words, config.reinforcement)
+        yield self_critical_stage(model, config.reinforcement, reward, own, valid)

@@ -14,12 +14,14 @@ from medcap_core.training.reward import Reward
 
 _SAMPLES = 5
 _TEMPERATURE = 0.7
+_NEVER_SAID = [PAD, START, UNKNOWN]
 
 
-def self_critical_stage(model: Model, settings: Reinforcement, train: Examples, valid: Examples) -> Stage:
+def self_critical_stage(
+    model: Model, settings: Reinforcement, reward: Reward, train: Examples, valid: Examples
+) -> Stage:
     """Next-word training goes on beside it, which keeps the captions grammatical and gives the recorded figures."""
     likelihood = next_word_stage("self-critical", model.decoder, settings, train, valid)
-    reward = Reward(model, train.references, settings.invention_cost)
 
     def step(batch: Tensor, epochs_left: int) -> Outcome:
         outcome = likelihood.train(batch, epochs_left)
@@ -28,6 +30,8 @@ def self_critical_stage(model: Model, settings: Reinforcement, train: Examples, 
         model.decoder.dropout.eval()
         words = _sample(model, context)
         logits, wanted = next_word_logits(model.decoder, context, words)
+        # As in sampling. Otherwise probability drains into the unknown word, where the reward never sees it.
+        logits[:, _NEVER_SAID] = -torch.inf
         model.decoder.dropout.train()
         groups = zip(words.split(_SAMPLES), batch.tolist(), strict=True)
         rewards = torch.tensor([reward(samples.tolist(), example) for samples, example in groups], device=words.device)
@@ -48,7 +52,7 @@ def _sample(model: Model, context: Tensor) -> Tensor:
     rows = torch.arange(len(context), device=context.device)
     for position in range(1, words.shape[1]):
         scores, state = step(words[rows, position - 1], state)
-        scores[:, [PAD, START, UNKNOWN]] = -torch.inf
+        scores[:, _NEVER_SAID] = -torch.inf
         # Several times as fast as torch.multinomial.
         cumulative = (scores / _TEMPERATURE).softmax(1).cumsum(1)
         draws = (1 - torch.rand_like(cumulative[:, :1])) * cumulative[:, -1:]

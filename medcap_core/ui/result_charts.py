@@ -15,7 +15,7 @@ def training(board: Scoreboard) -> None:
     facts = board.evaluation.training
     show(f"How {board.evaluation.model} was trained. Choose the model in the sidebar.", style="lead")
     for stage, epochs in facts.history.items():
-        accuracy = "concept F1 at 0.5" if stage == "classifier" else "next-word accuracy"
+        accuracy = "concept F1 at 0.5" if stage.startswith("classifier") else "next-word accuracy"
         for column, (measure, name) in zip(st.columns(2), {"loss": "loss", "accuracy": accuracy}.items(), strict=True):
             lines = [
                 go.Scatter(

@@ -25,7 +25,13 @@ def test_a_tiny_model_learns_its_own_concepts_and_captions(tiny_model):
         result = captioner.caption(encoded(shape(kind, 999)))
         assert [score.cui for score in result.concepts if score.present] == [cui]
         assert result.captions["beam5"].text == f"a bright {kind} on dark film"
-    assert list(captioner.model.record.history) == ["classifier", "pre-training", "decoder", "self-critical"]
+    assert list(captioner.model.record.history) == [
+        "classifier",
+        "classifier's twin",
+        "pre-training",
+        "decoder",
+        "self-critical",
+    ]
     assert sorted(path.name for path in tiny_model.parent.iterdir()) == ["corpus", tiny_model.name]
 
 
