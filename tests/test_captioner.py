@@ -78,6 +78,13 @@ def test_corrections_change_the_captions(captioner):
         captioner.describe(evidence, corrections={"C1": True})
 
 
+def test_a_caption_cannot_say_the_head_of_another_region(captioner):
+    the, head = captioner.model.vocabulary.encode(["the", "head"])
+    for sample, banned in (("Head CT", False), ("Shoulder MRI", True)):
+        rules = captioner.model._steering.rules(captioner.look(picture(sample)).probabilities)
+        assert (head in rules.banned_after[the]) == banned
+
+
 def test_a_header_that_disagrees_is_reported_and_followed(captioner):
     evidence = captioner.look(picture("Head CT"))
     assert not captioner.describe(evidence, header_modality="CT").warnings

@@ -24,8 +24,11 @@ class Steering:
             if article in vocabulary.number:
                 wrong = (i for i, word in enumerate(vocabulary.spellings) if re.match(pattern, word))
                 self._ungrammatical[vocabulary.number[article]] += wrong
+        # "Head" alone may be a femur's, so no pattern covers it. "The head" is the region.
+        regions = {f"the {concept.name.lower()}": [concept.cui] for concept in concepts if concept.group == "region"}
+        terms = ((vocabulary.encode(term.split()), cuis) for term, cuis in (regions | record.terms).items())
         self._terms = [
-            (vocabulary.encode(term.split()), _by_group(cuis, concepts)) for term, cuis in record.terms.items()
+            (words, _by_group(cuis, concepts)) for words, cuis in terms if len(words) <= 2 and UNKNOWN not in words
         ]
 
     def rules(self, probabilities: Tensor) -> Rules:
