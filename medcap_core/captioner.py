@@ -47,8 +47,8 @@ class Evidence:
 class Captioner:
     """A model ready to run. It keeps nothing about the images that it is shown, and threads may share it.
 
-    `model` is "default", "paper", "paper-no-concepts" or a checkpoint folder. On a CPU the encoder runs in int8
-    unless `exact` is set.
+    `model` is "default", "paper", "paper-no-concepts" or a checkpoint folder. On a CPU the encoder runs in ONNX
+    Runtime, and VGG-16 in int8, unless `exact` is set.
     """
 
     def __init__(

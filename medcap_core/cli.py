@@ -105,7 +105,7 @@ def _parser() -> argparse.ArgumentParser:
 
 def _add_model(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--model", default="default", metavar="M", help=_MODEL_HELP)
-    parser.add_argument("--exact", action="store_true", help="run the encoder in float32, more slowly")
+    parser.add_argument("--exact", action="store_true", help="run the encoder in PyTorch and float32, more slowly")
 
 
 def _add_view(parser: argparse.ArgumentParser) -> None:

@@ -52,8 +52,7 @@ def test_the_fast_path_keeps_the_exact_ones_result(captioner):
     exact = Captioner(exact=True)
     for sample in SAMPLES:
         fast, slow = (model.look(picture(sample)).probabilities for model in (captioner, exact))
-        assert 0 < (fast - slow).abs().max() < 0.15
-        assert (fast - slow).abs().mean() < 0.005
+        assert 0 < (fast - slow).abs().max() < 0.001
 
 
 def test_the_result_follows_the_view(captioner):

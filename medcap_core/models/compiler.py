@@ -19,15 +19,11 @@ from medcap_core.imaging.opening import open_scan
 from medcap_core.imaging.picture import render
 from medcap_core.imaging.samples import SAMPLES, read_sample
 from medcap_core.models.checkpoint import load_checkpoint
-from medcap_core.models.config import EncoderConfig
 from medcap_core.models.encoders import Encoder
 from medcap_core.models.pixels import to_pixels
 from medcap_core.models.vision import INPUT, graph_files
 from medcap_core.models.weights import encoder_weights
 from medcap_core.training.augment import augment
-
-_FLOAT_PRODUCTS = 4
-"""A transformer's first block has four matrix products, and half of all the error if they are quantised."""
 
 
 def compile_checkpoint(folder: Path) -> None:
@@ -41,7 +37,10 @@ def compile_checkpoint(folder: Path) -> None:
         onnx.save(_export(model.classifier, example), partial)
     if not encoder_file.exists():
         with replacing(encoder_file) as partial:
-            _quantise(_export(encoder, pixels), config.encoder, partial)
+            if encoder.gives_tokens:  # In int8, a transformer's features move enough to change the caption scores.
+                onnx.save(_export(encoder, pixels), partial)
+            else:
+                _quantise(_export(encoder, pixels), config.encoder.size, partial)
 
 
 def _blank(size: int) -> Tensor:
@@ -56,25 +55,22 @@ def _export(module: nn.Module, example: Tensor) -> onnx.ModelProto:
     return graph
 
 
-def _quantise(graph: onnx.ModelProto, config: EncoderConfig, out: Path) -> None:
+def _quantise(graph: onnx.ModelProto, size: int, out: Path) -> None:
     """Weights keep to 7 bits, since processors without VNNI overflow on 8."""
     options = {"per_channel": True, "reduce_range": True}
-    weights = {initializer.name for initializer in graph.graph.initializer}
-    products = [node.name for node in graph.graph.node if node.op_type == "MatMul" and node.input[1] in weights]
     with TemporaryDirectory() as scratch:
         source = Path(scratch) / "graph.onnx"
         onnx.save(graph, source)
-        if config.blocks is None:
-            quantization.quantize_static(
-                source,
-                source,
-                _Samples(config.size),
-                quant_format=quantization.QuantFormat.QOperator,
-                op_types_to_quantize=["Conv", "Relu", "MaxPool"],
-                activation_type=quantization.QuantType.QUInt8,
-                **options,
-            )
-        quantization.quantize_dynamic(source, out, ["MatMul"], nodes_to_exclude=products[:_FLOAT_PRODUCTS], **options)
+        quantization.quantize_static(
+            source,
+            source,
+            _Samples(size),
+            quant_format=quantization.QuantFormat.QOperator,
+            op_types_to_quantize=["Conv", "Relu", "MaxPool"],
+            activation_type=quantization.QuantType.QUInt8,
+            **options,
+        )
+        quantization.quantize_dynamic(source, out, ["MatMul"], **options)
 
 
 class _Samples(quantization.CalibrationDataReader):
