@@ -9,7 +9,7 @@ from medcap_core.decoding import Rules
 from medcap_core.models.record import Record
 from medcap_core.text.concepts import FACETS, FINDINGS, ConceptTable
 from medcap_core.text.stop_words import STOP_WORDS
-from medcap_core.text.vocabulary import END, PAD, START, UNKNOWN, Vocabulary
+from medcap_core.text.vocabulary import END, NEVER_SAID, UNKNOWN, Vocabulary
 
 _SIDES = ("left", "right")
 _WRONG_AFTER_ARTICLE = {"a": r"[aio]|e[^u]", "an": r"[b-df-gj-np-tv-wyz]"}
@@ -34,7 +34,7 @@ class Steering:
     def rules(self, probabilities: Tensor) -> Rules:
         """For one image, from its [concept] probabilities."""
         search = self._record.config.search
-        banned = [PAD, START, UNKNOWN]
+        banned = list(NEVER_SAID)
         banned_after: defaultdict[int, list[int]] = defaultdict(list)
         if search.guided:
             possible = self._possible(probabilities.tolist())

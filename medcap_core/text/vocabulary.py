@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 SPECIALS = ("<pad>", "<start>", "<end>", "<unk>")
 PAD, START, END, UNKNOWN = range(len(SPECIALS))
+NEVER_SAID = (PAD, START, UNKNOWN)
 
 
 class Vocabulary:

@@ -7,14 +7,13 @@ from torch import Tensor, nn
 
 from medcap_core.models.config import Reinforcement
 from medcap_core.models.model import Model
-from medcap_core.text.vocabulary import END, PAD, START, UNKNOWN
+from medcap_core.text.vocabulary import END, NEVER_SAID, PAD, START
 from medcap_core.training.decoder import Examples, next_word_logits, next_word_stage
 from medcap_core.training.loop import Outcome, Stage
 from medcap_core.training.reward import Reward
 
 _SAMPLES = 5
 _TEMPERATURE = 0.7
-_NEVER_SAID = [PAD, START, UNKNOWN]
 
 
 def self_critical_stage(
@@ -31,7 +30,7 @@ def self_critical_stage(
         words = _sample(model, context)
         logits, wanted = next_word_logits(model.decoder, context, words)
         # As in sampling. Otherwise probability drains into the unknown word, where the reward never sees it.
-        logits[:, _NEVER_SAID] = -torch.inf
+        logits[:, NEVER_SAID] = -torch.inf
         model.decoder.dropout.train()
         groups = zip(words.split(_SAMPLES), batch.tolist(), strict=True)
         rewards = torch.tensor([reward(samples.tolist(), example) for samples, example in groups], device=words.device)
@@ -52,7 +51,7 @@ def _sample(model: Model, context: Tensor) -> Tensor:
     rows = torch.arange(len(context), device=context.device)
     for position in range(1, words.shape[1]):
         scores, state = step(words[rows, position - 1], state)
-        scores[:, _NEVER_SAID] = -torch.inf
+        scores[:, NEVER_SAID] = -torch.inf
         # Several times as fast as torch.multinomial.
         cumulative = (scores / _TEMPERATURE).softmax(1).cumsum(1)
         draws = (1 - torch.rand_like(cumulative[:, :1])) * cumulative[:, -1:]
