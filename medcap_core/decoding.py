@@ -1,5 +1,6 @@
 """Beam search of any widths in one pass. Argmax is width 1."""
 
+import math
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -36,6 +37,8 @@ class Rules:
     """For a word, those that may not follow it."""
     repeatable: Collection[int] | None = None
     """If given, only these words may be said twice, and no pair of words may be."""
+    guess_below: float = 0.0
+    """Finished captions with fewer words under this probability win. A ban can force such a word on the model."""
 
 
 def search(step: Step, state: State, widths: Collection[int], rules: Rules) -> dict[int, Hypothesis]:
@@ -62,10 +65,12 @@ def search(step: Step, state: State, widths: Collection[int], rules: Rules) -> d
         parents = {h.words: rows[h.words[:-1]] for beam in beams.values() for h in beam}
         state = tuple(part[list(parents.values())] for part in state)
         rows = {words: row for row, words in enumerate(parents)}
-    return {
-        width: max(done, key=lambda h: h.total / len(h.words) ** rules.length_penalty)
-        for width, done in finished.items()
-    }
+    return {width: max(done, key=lambda h: _merit(h, rules)) for width, done in finished.items()}
+
+
+def _merit(caption: Hypothesis, rules: Rules) -> tuple[int, float]:
+    guesses = sum(math.exp(score) < rules.guess_below for score in caption.log_probabilities[:-1])
+    return -guesses, caption.total / len(caption.words) ** rules.length_penalty
 
 
 def _extend(beam: list[Hypothesis], options: list[list[tuple[float, int]]], places: int) -> list[Hypothesis]:

@@ -84,6 +84,14 @@ def test_a_caption_cannot_say_the_head_of_another_region(captioner):
         assert (head in rules.banned_after[the]) == banned
 
 
+def test_a_caption_says_air_only_where_free_air_is_possible(captioner):
+    model, pneumothorax = captioner.model, captioner.model.concepts.position["C0032326"]
+    probabilities = captioner.look(picture("Chest X-ray")).probabilities
+    for chance, banned in ((0.0, True), (1.0, False)):
+        probabilities[pneumothorax] = chance
+        assert (model.vocabulary.number["air"] in model._steering.rules(probabilities).banned) == banned
+
+
 def test_a_header_that_disagrees_is_reported_and_followed(captioner):
     evidence = captioner.look(picture("Head CT"))
     assert not captioner.describe(evidence, header_modality="CT").warnings

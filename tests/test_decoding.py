@@ -43,6 +43,20 @@ def test_a_wide_beam_equals_exhaustive_search(seed, penalty):
     assert found.total == pytest.approx(total(seed, best)) == pytest.approx(sum(found.log_probabilities))
 
 
+def test_the_caption_with_fewest_guesses_wins():
+    def guesses(seed, words):
+        return sum(next_scores(seed, words[:i])[word].exp().item() < 0.15 for i, word in enumerate(words[:-1]))
+
+    captions = [(*words, END) for length in (3, 4) for words in product(WORDS, repeat=length)]
+    rules, changed = Rules(min_words=3, max_words=4, banned=SPECIALS, guess_below=0.15), 0
+    for seed in range(6):
+        best = max(captions, key=lambda words: (-guesses(seed, words), total(seed, words)))
+        found = search(*language(seed), [200], rules)[200]
+        assert (found.words, found.total) == (best, pytest.approx(total(seed, best)))
+        changed += best != max(captions, key=lambda words: total(seed, words))
+    assert changed
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_width_one_equals_argmax(seed):
     words = ()

@@ -46,7 +46,7 @@ class ClassifierConfig(Settings):
     mixing: NonNegativeFloat = 0.0
     """If above 0, the transformer trains on pairs of images' patches, mixed in shares drawn from Beta(this, this)."""
     softening: float = Field(default=0.0, ge=0, lt=0.5)
-    """The share of out-of-fold predictions in the transformer's targets for anatomy, findings and devices."""
+    """The share of out-of-fold predictions in the transformer's targets, but for modality, plane and region."""
     views: PositiveInt
     """Versions of the training set, each with a different half of its images augmented. Epochs take them in turn."""
     schedule: Schedule
@@ -93,6 +93,8 @@ class SearchConfig(Settings):
     least_probability: float = Field(default=0.02, ge=0, le=1)
     """Below this, anatomy or a technique is ruled out. A modality, plane or region must lead, or be present."""
     least_finding_probability: float = Field(default=0.3, ge=0, le=1)
+    guess_below: float = Field(default=0.0, ge=0, le=1)
+    """A word less likely than this is a guess, and a beam's finished caption with the fewest wins."""
 
 
 class ModelConfig(Settings):
@@ -160,6 +162,14 @@ _DEFAULT = ModelConfig(
         schedule=Schedule(epochs=2, learning_rate=1.5e-3),
         reinforcement=Reinforcement(epochs=3, batch_size=32, learning_rate=1e-3),
     ),
-    search=SearchConfig(length_penalty=1.0, min_words=4, tidy=True, guided=True, least_probability=0.04),
+    search=SearchConfig(
+        length_penalty=1.0,
+        min_words=4,
+        tidy=True,
+        guided=True,
+        least_probability=0.04,
+        least_finding_probability=0.15,
+        guess_below=0.02,
+    ),
 )
 CONFIGS = {config.name: config for config in (_DEFAULT, _PAPER, _PAPER_NO_CONCEPTS)}

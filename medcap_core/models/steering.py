@@ -24,11 +24,8 @@ class Steering:
             if article in vocabulary.number:
                 wrong = (i for i, word in enumerate(vocabulary.spellings) if re.match(pattern, word))
                 self._ungrammatical[vocabulary.number[article]] += wrong
-        # "Head" alone may be a femur's, so no pattern covers it. "The head" is the region.
-        regions = {f"the {concept.name.lower()}": [concept.cui] for concept in concepts if concept.group == "region"}
-        terms = ((vocabulary.encode(term.split()), cuis) for term, cuis in (regions | record.terms).items())
         self._terms = [
-            (words, _by_group(cuis, concepts)) for words, cuis in terms if len(words) <= 2 and UNKNOWN not in words
+            (vocabulary.encode(term.split()), _by_group(cuis, concepts)) for term, cuis in record.terms.items()
         ]
 
     def rules(self, probabilities: Tensor) -> Rules:
@@ -48,6 +45,7 @@ class Steering:
             max_words=self._record.config.text.max_words,
             min_words=search.min_words,
             length_penalty=search.length_penalty,
+            guess_below=search.guess_below,
             banned=banned,
             banned_after=banned_after,
             repeatable=self._function_words if search.tidy else None,

@@ -51,4 +51,4 @@ class Reward:
 def _claims(model: Model, word: str) -> set[str]:
     named = {cui for cui in model.record.terms.get(word, ()) if model.concepts[cui].group in FINDINGS}
     singular = word[:-3] + "y" if word.endswith("ies") else word.removesuffix("s")
-    return named | {singular, word} & _VAGUE_FINDINGS
+    return {singular, word} & _VAGUE_FINDINGS or named

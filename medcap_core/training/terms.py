@@ -11,6 +11,8 @@ from medcap_core.text.vocabulary import SPECIALS, Vocabulary
 _LEAST_EXPECTED = 3
 _FOREIGN_BELOW = 0.1
 """A word is foreign to a concept when their captions meet this much less often than chance would have it."""
+_FREE_AIR = {"C0032326", "C0025062", "C0032320", "C0038536"}
+"""Pneumothorax and its kin, which "air" needs. The LSTM otherwise sees air wherever it may not see a mass."""
 
 
 def concept_terms(
@@ -24,6 +26,11 @@ def concept_terms(
         pair: cuis.difference(*map(words.__getitem__, pair.split()))
         for pair, cuis in _named(sorted(seen), concepts).items()
     }
+    # "Head" alone may be a femur's, so no pattern covers it. "The head" is the region.
+    regions = {f"the {concept.name.lower()}": {concept.cui} for concept in concepts if concept.group == "region"}
+    pairs |= {pair: cuis for pair, cuis in regions.items() if pair in seen and not pairs[pair]}
+    if "air" in words:
+        words["air"] |= _FREE_AIR & concepts.position.keys()
     for group in ("modality", "region"):
         values = {concept.cui for concept in concepts if concept.group == group}
         for word, homes in _homes(cases, lowered, values):
