@@ -168,7 +168,7 @@ _DEFAULT = ModelConfig(
         tidy=True,
         guided=True,
         least_probability=0.04,
-        least_finding_probability=0.15,
+        least_finding_probability=0.25,
         guess_below=0.02,
     ),
 )
